@@ -30,6 +30,8 @@ services:
     environment:
       POSTGRES_USER: portal
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-portal}
+      # From version 18 the image keeps its data elsewhere, unless told.
+      PGDATA: /var/lib/postgresql/data
     configs:
       - source: databases
         target: /docker-entrypoint-initdb.d/databases.sql
@@ -50,6 +52,7 @@ services:
       HOST: 0.0.0.0
       PORT: ${PORT:-8000}
       FRONTEND_PORT: ${FRONTEND_PORT:-5174}
+      FRONTEND_INTERNAL_URL: http://frontend:${FRONTEND_PORT:-5174}
       DATABASE_URL: postgres://portal:${POSTGRES_PASSWORD:-portal}@postgres:5432/portal_${PORTAL_MODE:-demo}
     volumes:
       - ./config:/app/config:ro

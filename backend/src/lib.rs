@@ -7,6 +7,7 @@ pub mod db;
 pub mod demo;
 mod documents;
 pub mod import;
+mod jobs;
 mod money;
 mod notify;
 mod operations;

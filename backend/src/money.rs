@@ -7,7 +7,8 @@ use rust_decimal::{Decimal, RoundingStrategy, prelude::ToPrimitive};
 
 use crate::spelling;
 
-/// Small enough that a year of sums cannot overflow, and large enough for any currency's pay.
+/// Bounds each line, and each total of a payslip or a claim. It is large enough for any currency's pay, and 900,000
+/// such totals still add up within 64 bits.
 const MOST_MINOR_UNITS: u64 = 10_000_000_000_000;
 
 pub fn currency(code: &str) -> Option<Currency> {
@@ -52,7 +53,11 @@ pub fn rounded(major: Decimal, currency: Currency) -> Option<i64> {
     let mut major = major.round_dp_with_strategy(decimals(currency), RoundingStrategy::MidpointAwayFromZero);
     major.rescale(decimals(currency));
     let is_scaled = major.scale() == decimals(currency);
-    major.mantissa().to_i64().filter(|minor| is_scaled && minor.unsigned_abs() < MOST_MINOR_UNITS)
+    major.mantissa().to_i64().filter(|minor| is_scaled && is_within_limit(*minor))
+}
+
+pub fn is_within_limit(minor: i64) -> bool {
+    minor.unsigned_abs() < MOST_MINOR_UNITS
 }
 
 /// A positive number from a tool's argument. The point is the decimal mark, and so is a comma that can be nothing else.

@@ -10,12 +10,12 @@ use prometheus_client::{
 };
 use tokio::time::timeout;
 
-use crate::{Portal, notify, params, spelling::digest};
+use crate::{Portal, documents, notify, params, sign_in, spelling::digest};
 
 const PRUNE_EVERY: Duration = Duration::from_secs(600);
 /// A database that hangs must fail a check, and not outlast the checker's own patience.
 const DATABASE_WAIT: Duration = Duration::from_secs(3);
-const EXPIRING_TABLES: [&str; 5] = ["grants", "credentials", "oauth_clients", "sign_in_attempts", "download_links"];
+const EXPIRING_TABLES: [&str; 4] = ["grants", "oauth_clients", "sign_in_attempts", "download_links"];
 
 type Labels<const N: usize> = [(&'static str, String); N];
 
@@ -93,12 +93,19 @@ impl Portal {
 
 async fn prune_forever(portal: &Portal) {
     loop {
-        for table in EXPIRING_TABLES {
-            let sql = format!("DELETE FROM {table} WHERE expires_at < $1");
-            if let Err(error) = portal.db.execute_alone(&sql, &params![portal.now().timestamp()]).await {
-                tracing::warn!("cannot prune {table}: {error:#}");
-            }
+        if let Err(error) = prune(portal).await {
+            tracing::warn!("cannot delete what has expired: {error:#}");
         }
         tokio::time::sleep(PRUNE_EVERY).await;
     }
+}
+
+async fn prune(portal: &Portal) -> anyhow::Result<()> {
+    let now = portal.now();
+    for table in EXPIRING_TABLES {
+        let sql = format!("DELETE FROM {table} WHERE expires_at < $1");
+        portal.db.execute_alone(&sql, &params![now.timestamp()]).await?;
+    }
+    sign_in::grants::prune_credentials(&portal.db, now).await?;
+    documents::store::prune_contents(&portal.db, now).await
 }

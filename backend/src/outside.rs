@@ -9,25 +9,32 @@ use anyhow::{Context, bail, ensure};
 use reqwest::header::HeaderMap;
 use url::{Host, Url};
 
+#[derive(Clone, Copy)]
+pub enum Route {
+    /// Directly, and only to public addresses.
+    PublicOnly,
+    /// Through `HTTPS_PROXY` if that is set. Only for a site that the admin has named.
+    AsConfigured,
+}
+
 /// Gets `url` over https from a public address, following no redirect.
 pub async fn fetch(url: &str, most_bytes: usize, time_limit: Duration) -> anyhow::Result<Vec<u8>> {
-    Ok(fetch_with_headers(url, most_bytes, time_limit).await?.1)
+    Ok(fetch_with_headers(url, Route::PublicOnly, most_bytes, time_limit).await?.1)
 }
 
 pub async fn fetch_with_headers(
     url: &str,
+    route: Route,
     most_bytes: usize,
     time_limit: Duration,
 ) -> anyhow::Result<(HeaderMap, Vec<u8>)> {
     let url = Url::parse(url).context("it is not a URL")?;
     let host = admissible_host(&url)?;
     let download = async {
-        let found = tokio::net::lookup_host((host, 443)).await;
-        let addresses: Vec<SocketAddr> = found.into_iter().flatten().collect();
-        // One answer for an unknown name and an inside one, so that a caller cannot learn which names exist here.
-        ensure!(are_all_public(&addresses), "its host has no public address");
-        // Pinned, so that a second look-up cannot answer differently.
-        let client = mcp_app_kit::http::client().no_proxy().resolve_to_addrs(host, &addresses).build()?;
+        let client = match route {
+            Route::PublicOnly => client_for_public_addresses_of(host).await?,
+            Route::AsConfigured => mcp_app_kit::http::client().build()?,
+        };
         let request = client.get(url.clone()).header("user-agent", "employee-portal");
         let mut response = request.send().await.map_err(reqwest::Error::without_url)?;
         ensure!(response.status() == 200, "it answered {}", response.status());
@@ -39,6 +46,15 @@ pub async fn fetch_with_headers(
         Ok((response.headers().clone(), body))
     };
     tokio::time::timeout(time_limit, download).await.context("it took too long")?
+}
+
+async fn client_for_public_addresses_of(host: &str) -> anyhow::Result<reqwest::Client> {
+    let found = tokio::net::lookup_host((host, 443)).await;
+    let addresses: Vec<SocketAddr> = found.into_iter().flatten().collect();
+    // One answer for an unknown name and an inside one, so that a caller cannot learn which names exist here.
+    ensure!(are_all_public(&addresses), "its host has no public address");
+    // Pinned, so that a second look-up cannot answer differently.
+    Ok(mcp_app_kit::http::client().no_proxy().resolve_to_addrs(host, &addresses).build()?)
 }
 
 fn admissible_host(url: &Url) -> anyhow::Result<&str> {

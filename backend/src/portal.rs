@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use chrono::{DateTime, NaiveDate, Utc};
 use mcp_app_kit::{App, Clock, Options, Server};
@@ -26,6 +26,8 @@ pub struct Portal {
     pub clock: Clock,
     pub(crate) read_log: ReadLog,
     pub(crate) metrics: Metrics,
+    pub(crate) sign_in_budgets: sign_in::Budgets,
+    http: OnceLock<reqwest::Client>,
 }
 
 pub(crate) type Call = mcp_app_kit::Call<Portal>;
@@ -57,11 +59,29 @@ impl Portal {
         crate::notify::check_settings(&settings)?;
         let db = Db::open(settings.database_url.expose(), purpose).await?;
         let (read_log, is_demo) = (ReadLog::start(db.share()), purpose == Purpose::Demo);
-        Ok(Arc::new(Self { db, settings, is_demo, clock, read_log, metrics: Metrics::default() }))
+        Ok(Arc::new(Self {
+            db,
+            settings,
+            is_demo,
+            clock,
+            read_log,
+            metrics: Metrics::default(),
+            sign_in_budgets: Default::default(),
+            http: OnceLock::new(),
+        }))
     }
 
     pub fn now(&self) -> DateTime<Utc> {
         (self.clock)()
+    }
+
+    /// For addresses from the settings. It is built once and only when needed, since loading the system's roots is slow.
+    pub(crate) fn http(&self) -> anyhow::Result<&reqwest::Client> {
+        if let Some(client) = self.http.get() {
+            return Ok(client);
+        }
+        let client = mcp_app_kit::http::client().build()?;
+        Ok(self.http.get_or_init(|| client))
     }
 
     pub fn server(self: &Arc<Self>) -> Server {
@@ -89,6 +109,8 @@ pub(crate) fn options(settings: &Settings, is_demo: bool) -> Options {
         frontend_url: Some(settings.frontend_url.clone()),
         allowed_hosts: settings.allowed_hosts.clone(),
         allowed_origins: settings.allowed_origins.clone(),
+        host_origins: sign_in::redirects::origins(&settings.oauth_redirect_uris),
+        web_page: Some("/portal"),
         rate_limit_per_minute: settings.rate_limit_per_minute,
         body_limit: BODY_LIMIT,
         single_template: settings.single_template,

@@ -6,7 +6,9 @@ mod pay_days;
 pub mod rates;
 mod settings;
 pub mod travel;
+mod webhook;
 
 pub use layers::Layers;
 pub use pay_days::PayDays;
 pub use settings::{Oidc, Secret, Settings};
+pub use webhook::{Webhook, WebhookFormat};

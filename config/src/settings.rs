@@ -5,7 +5,7 @@ use chrono::TimeDelta;
 use url::Url;
 
 use crate::{
-    Layers, PayDays,
+    Layers, PayDays, Webhook,
     rates::{MileageScheme, Scheme},
     travel::Policy,
 };
@@ -40,6 +40,9 @@ pub struct Oidc {
     pub issuer: String,
     pub client_id: String,
     pub client_secret: Secret,
+    /// In lower case, without an @.
+    pub trusted_domains: Vec<String>,
+    pub asks_for_offline_access: bool,
 }
 
 /// `defaults.toml`, `travel.toml` and `rates.toml` explain each field.
@@ -51,6 +54,7 @@ pub struct Settings {
     pub frontend_port: u16,
     pub public_url: Url,
     pub frontend_url: Url,
+    pub frontend_internal_url: Option<Url>,
     pub database_url: Secret,
     pub company_name: String,
     pub support_contact: String,
@@ -62,12 +66,13 @@ pub struct Settings {
     pub single_template: bool,
     pub oidc: Option<Oidc>,
     pub oauth_redirect_uris: Vec<String>,
+    pub uses_client_documents: bool,
     pub access_token_life: TimeDelta,
     pub sign_in_life: TimeDelta,
     pub web_session_life: TimeDelta,
     /// The server's URL and the sender.
     pub smtp: Option<(Secret, String)>,
-    pub webhook_url: Option<Secret>,
+    pub webhook: Option<Webhook>,
     pub json_logs: bool,
     pub log_level: String,
     pub metrics_token: Option<Secret>,
@@ -87,6 +92,7 @@ impl Settings {
             frontend_port,
             public_url: site(layers, "public_url", port)?,
             frontend_url: site(layers, "frontend_url", frontend_port)?,
+            frontend_internal_url: layers.optional("frontend_internal_url")?,
             database_url: layers.optional("database_url")?.unwrap_or_else(|| Secret("sqlite://data/portal.db".into())),
             company_name: layers.required("company_name")?,
             support_contact: layers.required("support_contact")?,
@@ -98,6 +104,7 @@ impl Settings {
             single_template: layers.required("single_template")?,
             oidc: oidc(layers)?,
             oauth_redirect_uris: layers.list("oauth_redirect_uris"),
+            uses_client_documents: layers.required("oauth_client_documents")?,
             access_token_life: TimeDelta::minutes(count("access_token_minutes")?),
             sign_in_life: TimeDelta::days(count("sign_in_days")?),
             web_session_life: TimeDelta::hours(count("web_session_hours")?),
@@ -105,7 +112,7 @@ impl Settings {
                 .optional("smtp_url")?
                 .map(|url| anyhow::Ok((url, layers.required("mail_from")?)))
                 .transpose()?,
-            webhook_url: layers.optional::<Url>("webhook_url")?.map(|url| Secret(url.into())),
+            webhook: Webhook::from_layers(layers)?,
             json_logs: one_of(layers, "log_format", &["text", "json"])? == "json",
             log_level: one_of(layers, "log_level", &["error", "warn", "info", "debug"])?,
             metrics_token: layers.optional("metrics_token")?,
@@ -168,7 +175,16 @@ fn oidc(layers: &Layers) -> anyhow::Result<Option<Oidc>> {
     layers.optional::<Url>("oidc_issuer")?;
     match (layers.optional("oidc_issuer")?, layers.optional("oidc_client_id")?, layers.optional("oidc_client_secret")?)
     {
-        (Some(issuer), Some(client_id), Some(client_secret)) => Ok(Some(Oidc { issuer, client_id, client_secret })),
+        (Some(issuer), Some(client_id), Some(client_secret)) => {
+            let domains = layers.list("oidc_trusted_domains").into_iter();
+            Ok(Some(Oidc {
+                issuer,
+                client_id,
+                client_secret,
+                trusted_domains: domains.map(|domain| domain.trim_start_matches('@').to_ascii_lowercase()).collect(),
+                asks_for_offline_access: layers.required("oidc_offline_access")?,
+            }))
+        }
         (None, None, None) => Ok(None),
         _ => bail!("set all of OIDC_ISSUER, OIDC_CLIENT_ID and OIDC_CLIENT_SECRET, or none"),
     }

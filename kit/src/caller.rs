@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::{fmt, time::Duration};
 
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
@@ -8,23 +8,42 @@ use subtle::ConstantTimeEq;
 use crate::{Code, Error, Result};
 
 /// Who is calling, as proved by a credential.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Caller {
     pub id: String,
     pub roles: Vec<String>,
     /// What the call came through: a key's label or a signed-in client's name.
     pub client: String,
     pub(crate) request_id: String,
+    pub(crate) widget_pass: Option<String>,
 }
 
 impl Caller {
     pub fn new(id: impl Into<String>, roles: Vec<String>, client: impl Into<String>) -> Self {
-        Self { id: id.into(), roles, client: client.into(), request_id: String::new() }
+        Self { id: id.into(), roles, client: client.into(), ..Self::default() }
+    }
+
+    /// Marks a caller who signed in through a chat host. Over MCP, their app-only writes then need `pass`, which only
+    /// a widget is given. Make it unguessable, and the same on each request of one sign-in.
+    pub fn with_widget_pass(self, pass: String) -> Self {
+        Self { widget_pass: Some(pass), ..self }
     }
 
     pub fn has_role(&self, role: &str) -> bool {
         self.roles.iter().any(|held| held == role)
     }
+}
+
+impl fmt::Debug for Caller {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { id, roles, client, .. } = self;
+        formatter.debug_struct("Caller").field("id", id).field("roles", roles).field("client", client).finish()
+    }
+}
+
+/// Compares in constant time. Digests have one length, so that does not show either.
+pub(crate) fn secrets_match(secret: &str, given: &str) -> bool {
+    Sha256::digest(secret).ct_eq(&Sha256::digest(given)).into()
 }
 
 /// How one tool call ended. It holds neither arguments nor results.
@@ -51,11 +70,9 @@ pub(crate) struct SharedKey(pub Option<String>);
 #[async_trait]
 impl Gatekeeper for SharedKey {
     async fn identify(&self, credential: Option<&str>, _now: DateTime<Utc>) -> Result<Caller> {
-        // Digests have one length, so the comparison does not reveal the key's either.
-        let matches = |key: &str, given: &str| bool::from(Sha256::digest(key).ct_eq(&Sha256::digest(given)));
         match (&self.0, credential) {
             (None, _) => Ok(Caller::new("anonymous", Vec::new(), "no key")),
-            (Some(key), Some(given)) if matches(key, given) => Ok(Caller::new("key", Vec::new(), "key")),
+            (Some(key), Some(given)) if secrets_match(key, given) => Ok(Caller::new("key", Vec::new(), "key")),
             _ => Err(Error::new(
                 Code::Unauthorized,
                 "Unauthorized. Send the server's MCP_APPS_API_KEY as X-API-Key or as a bearer token.",

@@ -8,7 +8,7 @@ use jsonschema::Validator;
 use crate::{
     Caller, Options, Views,
     app::{AppEntry, PlainResource, ToolEntry, slug},
-    schema,
+    mcp, schema,
     ui::{Wrapper, render_tool},
 };
 
@@ -46,6 +46,9 @@ impl Catalogue {
         }
         if !catalogue.wrappers.is_empty() {
             catalogue.add_tools("", render_tool(catalogue.views.clone()))?;
+        }
+        if options.oauth_scopes.is_some() {
+            catalogue.add_tools("", mcp::widget_pass::tool())?;
         }
         for AppEntry { id, name, description, resources, .. } in apps {
             catalogue.apps.push(AppSummary { id, name, description });

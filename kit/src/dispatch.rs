@@ -15,6 +15,7 @@ use crate::{
     Access, CallRecord, Caller, Clock, Code, Error, Gatekeeper, Options, Reply, Result, Views,
     catalogue::{Catalogue, CheckedTool},
     http::{self, RequestId},
+    padding,
     rate_limit::RateLimit,
     schema,
 };
@@ -103,8 +104,9 @@ async fn run(
         return Err(Error::new(Code::Forbidden, format!("This needs the role {}.", roles.join(" or "))));
     }
     if tool.entry.output_schema.is_some() {
-        schema::drop_nulls(&mut arguments, &tool.entry.input_schema);
+        padding::remove(&mut arguments, &tool.entry.input_schema);
     }
+    padding::refuse_unfetchable_files(&arguments, tool.entry.tool.file_params)?;
     schema::check(&tool.validator, &arguments)?;
     let running = AssertUnwindSafe(async { (tool.entry.handler)(caller.clone(), now, arguments).await });
     let panicked = |_| Err(anyhow::anyhow!("the tool {} panicked", tool.entry.tool.name).into());

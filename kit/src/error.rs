@@ -14,6 +14,8 @@ pub enum Code {
     InvalidInput,
     Unauthorized,
     Forbidden,
+    /// A model tried what only a person's click may do.
+    WidgetOnly,
     NotFound,
     MethodNotAllowed,
     Conflict,
@@ -37,6 +39,7 @@ impl Code {
             Self::InvalidInput => ("invalid_input", StatusCode::BAD_REQUEST),
             Self::Unauthorized => ("unauthorized", StatusCode::UNAUTHORIZED),
             Self::Forbidden => ("forbidden", StatusCode::FORBIDDEN),
+            Self::WidgetOnly => ("widget_only", StatusCode::FORBIDDEN),
             Self::NotFound => ("not_found", StatusCode::NOT_FOUND),
             Self::MethodNotAllowed => ("method_not_allowed", StatusCode::METHOD_NOT_ALLOWED),
             Self::Conflict => ("conflict", StatusCode::CONFLICT),
@@ -66,12 +69,21 @@ pub struct Error {
     #[serde(skip)]
     retry_after: Option<Duration>,
     #[serde(skip)]
-    challenge: Option<String>,
+    pub(crate) challenge: Option<String>,
+    #[serde(skip)]
+    pub(crate) has_sign_in_ended: bool,
 }
 
 impl Error {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { message: message.into(), code, field: None, retry_after: None, challenge: None }
+        Self {
+            message: message.into(),
+            code,
+            field: None,
+            retry_after: None,
+            challenge: None,
+            has_sign_in_ended: false,
+        }
     }
 
     pub fn invalid(field: impl Into<String>, message: impl Into<String>) -> Self {
@@ -100,6 +112,11 @@ impl Error {
     /// Sets the `WWW-Authenticate` header of a 401.
     pub fn challenge(self, challenge: impl Into<String>) -> Self {
         Self { challenge: Some(challenge.into()), ..self }
+    }
+
+    /// Marks a 401 that no refresh of the token can mend, so that the host asks the person to connect again.
+    pub fn sign_in_ended(self) -> Self {
+        Self { has_sign_in_ended: true, ..self }
     }
 }
 

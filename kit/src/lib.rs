@@ -14,6 +14,7 @@ pub mod http;
 pub mod logging;
 mod mcp;
 mod options;
+mod padding;
 mod rate_limit;
 mod rest;
 mod schema;

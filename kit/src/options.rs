@@ -18,6 +18,8 @@ pub struct Options {
     pub allowed_hosts: Vec<String>,
     /// Other sites whose pages may call the server. Empty means none.
     pub allowed_origins: Vec<String>,
+    /// Chat hosts that may name themselves as the `Origin`, on the routes that take a token and on discovery.
+    pub host_origins: Vec<String>,
     /// The key that callers must present, unless the server has a gatekeeper of its own.
     pub api_key: Option<String>,
     /// Requests per caller; 0 turns the limit off.
@@ -27,6 +29,8 @@ pub struct Options {
     pub single_template: bool,
     /// The scopes to declare in `securitySchemes`, where callers sign in by OAuth.
     pub oauth_scopes: Option<Vec<String>>,
+    /// The path of a page of your own for people. A browser at `/` is sent there, and so is anyone without a widget.
+    pub web_page: Option<&'static str>,
 }
 
 impl Options {
@@ -40,11 +44,13 @@ impl Options {
             frontend_address: None,
             allowed_hosts: Vec::new(),
             allowed_origins: Vec::new(),
+            host_origins: ["https://chatgpt.com", "https://claude.ai", "https://claude.com"].map(String::from).into(),
             api_key: None,
             rate_limit_per_minute: 600,
             body_limit: 1 << 20,
             single_template: false,
             oauth_scopes: None,
+            web_page: None,
         }
     }
 

@@ -57,19 +57,6 @@ pub(crate) fn validator(schema: &Value) -> anyhow::Result<Validator> {
     jsonschema::options().should_validate_formats(true).build(schema).map_err(|error| anyhow::anyhow!("{error}"))
 }
 
-/// Models often send `null` for an argument that they mean to leave out.
-pub(crate) fn drop_nulls(value: &mut Value, schema: &Value) {
-    match value {
-        Value::Object(members) if schema.get("properties").is_some() => members.retain(|name, member| {
-            drop_nulls(member, &schema["properties"][name]);
-            // An unknown name stays, to be refused.
-            !member.is_null() || schema["properties"].get(name).is_none()
-        }),
-        Value::Array(items) => items.iter_mut().for_each(|item| drop_nulls(item, &schema["items"])),
-        _ => {}
-    }
-}
-
 pub(crate) fn check(validator: &Validator, arguments: &Value) -> Result<()> {
     if let Some(field) = path_to_nul(arguments) {
         return Err(Error::invalid(field, "Remove the NUL character."));

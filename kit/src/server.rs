@@ -86,7 +86,8 @@ impl Server {
         let route = ui::preview_routes(route, &dispatcher, &self.preview_people)?;
         let route = (self.add_routes)(route, &dispatcher);
         let route = rest::routes(route, &dispatcher)?;
-        let limited = http::limit(route.data(dispatcher.clone()), self.time_limit.saturating_add(TIME_AROUND_A_CALL));
+        let time_limit = self.time_limit.saturating_add(TIME_AROUND_A_CALL);
+        let limited = http::limit(route.data(dispatcher.clone()), time_limit, http::BACKEND_BODY_BYTES);
         let guarded = http::check_host_and_origin(limited, &dispatcher.options);
         Ok((guarded.boxed(), dispatcher))
     }

@@ -40,6 +40,7 @@ pub struct Tool {
     pub(crate) access: Access,
     pub(crate) effect: Effect,
     pub(crate) app_only: bool,
+    is_private: bool,
     pub(crate) status: (String, String),
     pub(crate) file_params: &'static [&'static str],
 }
@@ -72,6 +73,7 @@ impl Tool {
             access,
             effect,
             app_only: false,
+            is_private: false,
             status: (status.0.into(), status.1.into()),
             file_params: &[],
         }
@@ -90,6 +92,16 @@ impl Tool {
     /// Offers the tool to widgets and not to the model.
     pub fn app_only(self) -> Self {
         Self { app_only: true, ..self }
+    }
+
+    /// Like [`Tool::app_only`], for a read whose result a model must not get, such as a download link.
+    pub fn private(self) -> Self {
+        Self { is_private: true, ..self.app_only() }
+    }
+
+    /// Whether a call must come from a widget, and not merely be hidden from the model.
+    pub(crate) fn needs_click(&self) -> bool {
+        self.is_private || (self.app_only && self.effect != Effect::Read)
     }
 
     /// Names the top-level arguments that ChatGPT fills with a file from the conversation.

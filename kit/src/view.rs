@@ -1,9 +1,14 @@
+use std::fmt;
+
 use askama::Template;
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use crate::{Error, Result, schema};
+use crate::{Code, Error, Result, schema};
+
+/// A template may repeat one value for each item of a list, so small data can make an enormous page.
+const MOST_RENDERED_BYTES: usize = 2 << 20;
 
 /// A tool result with a widget: its output schema, its `structuredContent` and its template's context.
 ///
@@ -54,7 +59,7 @@ impl Views {
                 alias: V::ALIAS,
                 type_name,
                 style: "",
-                render: |data| Ok(schema::parse::<V>(data)?.render().map_err(anyhow::Error::new)?),
+                render: |data| render_within_limit(&schema::parse::<V>(data)?),
                 samples: || V::samples().iter().map(|sample| json!(sample)).collect(),
             });
         }
@@ -76,4 +81,28 @@ impl Views {
         let entry = self.0.iter().find(|entry| entry.name == view);
         (entry.ok_or_else(|| Error::not_found("There is no such view."))?.render)(data)
     }
+}
+
+#[derive(Default)]
+struct LimitedHtml {
+    text: String,
+    is_too_large: bool,
+}
+
+impl fmt::Write for LimitedHtml {
+    fn write_str(&mut self, more: &str) -> fmt::Result {
+        self.is_too_large |= self.text.len() + more.len() > MOST_RENDERED_BYTES;
+        if self.is_too_large { Err(fmt::Error) } else { self.text.write_str(more) }
+    }
+}
+
+fn render_within_limit(view: &impl Template) -> Result<String> {
+    let mut html = LimitedHtml::default();
+    let rendered = view.render_into(&mut html);
+    if html.is_too_large {
+        let message = format!("This would be more than {} MiB of HTML, so it is not shown.", MOST_RENDERED_BYTES >> 20);
+        return Err(Error::new(Code::TooLarge, message));
+    }
+    rendered.map_err(anyhow::Error::new)?;
+    Ok(html.text)
 }

@@ -72,6 +72,10 @@ async fn withdraw_request(call: Call, Chosen { id }: Chosen) -> Result<Request> 
     let tx = call.state.db.begin().await?;
     let mut record = store::own(&tx, &id, &call.caller.id).await?;
     record.withdraw(call.now.date_naive())?;
+    // Nobody else has seen a draft that was never submitted, so its receipts are no record of anything.
+    if record.steps.is_empty() {
+        travel::store::remove_receipts(&tx, &record.id).await?;
+    }
     store::save(&tx, &mut record, call.now).await?;
     finish(tx, &call, &record, "request.withdraw").await
 }

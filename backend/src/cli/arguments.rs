@@ -51,6 +51,8 @@ pub enum Command {
     },
     #[command(flatten)]
     Manage(Manage),
+    /// Replace the SQLite database with a backup, keeping the one that was there
+    Restore { file: PathBuf },
     /// Ask a model a question, with a running portal's tools; MCP_APPS_API_KEY says as whom
     Ask { vendor: Vendor, question: String },
     /// Check the settings, the database, both servers and the identity provider

@@ -10,7 +10,7 @@ use crate::{
     db::Purpose,
     people::{self, roles},
     portal,
-    sign_in::{identity::Vendor, redirects, upstream::Provider},
+    sign_in::{client_document, grants, identity::Vendor, redirects, upstream::Provider},
 };
 
 struct Findings<'a, W> {
@@ -59,9 +59,9 @@ pub async fn run(settings: anyhow::Result<Settings>, out: &mut impl Write) -> an
         Ok(portal)
     };
     let opened = opened.await;
-    if let Some(portal) =
-        findings.check("Database", opened, "Check DATABASE_URL, and run this in the folder that `serve` runs in.")?
-    {
+    let portal =
+        findings.check("Database", opened, "Check DATABASE_URL, and run this in the folder that `serve` runs in.")?;
+    if let Some(portal) = &portal {
         let (everyone, held) = (people::store::all(&portal.db).await?, roles::list(&portal.db).await?);
         for role in [roles::ADMIN, roles::FINANCE].into_iter().filter(|role| held.iter().all(|(.., it)| it != role)) {
             findings.note(&format!(
@@ -86,6 +86,9 @@ pub async fn run(settings: anyhow::Result<Settings>, out: &mut impl Write) -> an
     )?;
     match portal::options(&settings, false).frame_url() {
         Some(url) => {
+            // In a container, localhost is that container alone.
+            let is_local = redirects::is_loopback(url.as_str());
+            let url = settings.frontend_internal_url.as_ref().filter(|_| is_local).unwrap_or(url);
             let page = get(&format!("{}/my-info", url.as_str().trim_end_matches('/'))).await;
             findings.check(
                 &format!("Frontend at {url}"),
@@ -111,7 +114,13 @@ pub async fn run(settings: anyhow::Result<Settings>, out: &mut impl Write) -> an
     };
     let remedy = "OIDC_ISSUER must be the `issuer` of the provider's /.well-known/openid-configuration, to the \
         letter. For Entra ID, use the tenant's own.";
-    findings.check(&format!("Identity provider at {}", oidc.issuer), Provider::reach(&settings).await, remedy)?;
+    let provider = Provider::reach(&settings, &mcp_app_kit::http::client().build()?).await;
+    if let Some(provider) = findings.check(&format!("Identity provider at {}", oidc.issuer), provider, remedy)? {
+        findings.note(&provider_check_note(&settings, &provider, portal.as_deref()).await?)?;
+    }
+    if settings.uses_client_documents {
+        check_client_documents(&mut findings, &settings).await?;
+    }
     let unusable = settings.oauth_redirect_uris.iter().find(|entry| !redirects::is_usable_entry(entry));
     findings.check(
         "Admitted redirect URIs",
@@ -140,4 +149,50 @@ pub async fn run(settings: anyhow::Result<Settings>, out: &mut impl Write) -> an
         "Entra ID must add the optional ID token claims email, xms_edov and acct.",
     )?;
     Ok(findings.is_healthy)
+}
+
+async fn provider_check_note(
+    settings: &Settings,
+    provider: &Provider,
+    portal: Option<&Portal>,
+) -> anyhow::Result<String> {
+    let unchecked = format!(
+        "someone disabled at the provider keeps their chat access for up to {} days, or until `reset-sign-in`",
+        settings.sign_in_life.num_days()
+    );
+    if !provider.offers_offline_access {
+        return Ok(format!(
+            "The check with the provider at each refresh is not in force, so {unchecked}. \
+             It needs OIDC_OFFLINE_ACCESS, and a provider that lists the scope offline_access."
+        ));
+    }
+    let (all, checked) = match portal {
+        Some(portal) => grants::count_chat_sign_ins(&portal.db, portal.now()).await?,
+        None => (0, 0),
+    };
+    Ok(match all - checked {
+        0 if all == 0 => "The check with the provider at each refresh is in force wherever it grants offline access. \
+            Run this again once someone has connected a chat host, to see that it does."
+            .into(),
+        0 => format!("The check with the provider at each refresh is in force for all {all} chat sign-ins."),
+        _ => format!(
+            "The check with the provider at each refresh is in force for {checked} of {all} chat sign-ins. In the \
+             others, {unchecked}. Allow the portal's client refresh tokens and offline_access at the provider."
+        ),
+    })
+}
+
+async fn check_client_documents(findings: &mut Findings<'_, impl Write>, settings: &Settings) -> anyhow::Result<()> {
+    let remedy = "That host cannot connect. Set HTTPS_PROXY, or set OAUTH_CLIENT_DOCUMENTS=false so that hosts \
+        register instead.";
+    for (url, fetched) in client_document::try_known_ones(settings).await {
+        match fetched {
+            // Those hosts cannot reach this portal yet in any case.
+            Err(cause) if settings.public_url.scheme() != "https" => {
+                findings.note(&format!("The metadata document at {url} cannot be fetched: {cause:#}. {remedy}"))?
+            }
+            fetched => drop(findings.check(&format!("Metadata document at {url}"), fetched, remedy)?),
+        }
+    }
+    Ok(())
 }

@@ -4,6 +4,7 @@ use std::io::{BufWriter, Write};
 
 use anyhow::Context;
 use chrono::DateTime;
+use mcp_app_kit::http::Shutdown;
 
 use super::arguments::{Batch, Client, Document, Export, Holding, Key, Manage, Output, RoleChange, Run};
 use crate::{
@@ -58,8 +59,12 @@ pub async fn execute(portal: &Portal, actor: &Actor, command: Manage, out: &mut 
         Manage::Audit { filter, output } => audit::export(db, &filter, output.open()?).await?,
         Manage::Backup { file } => {
             portal.read_log.record(actor, "database.backup", "").await?;
-            db::backup(db, &file)?;
-            writeln!(out, "Wrote {0}. To restore it, serve with DATABASE_URL=sqlite://{0}", file.display())?;
+            db::backup(db, &file, Shutdown::on_signal()?.begun()).await?;
+            writeln!(
+                out,
+                "Wrote {0}. To go back to it, stop the portal and run: employee-portal restore {0}",
+                file.display()
+            )?;
         }
         Manage::CopyTo { postgres_url } => {
             portal.read_log.record(actor, "database.copy", "").await?;

@@ -12,12 +12,15 @@ use arguments::{Arguments, Command, Vendor};
 use chrono::Utc;
 use clap::{CommandFactory, Parser};
 use indicatif::ProgressBar;
-use mcp_app_kit::bridge::{Bridge, Provider};
+use mcp_app_kit::{
+    bridge::{Bridge, Provider},
+    http::Shutdown,
+};
 use portal_config::{Layers, Settings, mapping::Mapping};
 
 use crate::{
     Actor, Portal,
-    db::Purpose,
+    db::{self, Purpose},
     import::{self, File, Import, Kind},
 };
 
@@ -51,6 +54,7 @@ async fn execute(command: Command) -> anyhow::Result<ExitCode> {
         Command::Import { kind, path, mapping, options } => {
             return succeeded(import(kind, &path, mapping.as_deref(), *options).await?);
         }
+        Command::Restore { file } => restore(&file, &mut out).await?,
         Command::Doctor => return succeeded(doctor::run(settings(false), &mut out).await?),
         Command::Ask { vendor, question } => {
             let provider = if matches!(vendor, Vendor::Openai) { Provider::OpenAi } else { Provider::Anthropic };
@@ -67,6 +71,21 @@ async fn execute(command: Command) -> anyhow::Result<ExitCode> {
         }
     }
     succeeded(true)
+}
+
+async fn restore(file: &Path, out: &mut impl Write) -> anyhow::Result<()> {
+    let url = settings(false)?.database_url;
+    let kept = db::restore(url.expose(), file, Utc::now(), Shutdown::on_signal()?.begun()).await?;
+    let (portal, actor) = open(Purpose::Real).await?;
+    portal.read_log.record(&actor, "database.restore", "").await?;
+    writeln!(out, "Restored {}.", file.display())?;
+    if let Some(kept) = kept {
+        writeln!(out, "The database that it replaced is kept as {}.", kept.display())?;
+    }
+    Ok(writeln!(
+        out,
+        "Whoever left since the backup, and any key revoked since, has access again until you repeat that."
+    )?)
 }
 
 async fn import(kind: Kind, path: &Path, mapping: Option<&Path>, mut options: import::Options) -> anyhow::Result<bool> {

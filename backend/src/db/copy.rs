@@ -1,30 +1,13 @@
-//! Copies of a SQLite database: to a file, or into PostgreSQL.
+//! Copies a SQLite database into PostgreSQL.
 
-use std::{fs, path::Path};
+use anyhow::ensure;
 
-use anyhow::{Context, bail, ensure};
-
-use super::{Db, Handle, Value, schema, sqlite, value::Row};
+use super::{Db, Handle, Value, schema, value::Row};
 use crate::params;
 
 /// Receipts and documents are megabytes each, so a page is bounded by its bytes as well as its rows.
 const PAGE_BYTES: usize = 16 << 20;
 const PAGE_ROWS: usize = 2000;
-
-/// Writes a consistent copy while the server keeps running. `file` appears only once it is whole.
-pub fn backup(db: &Db, file: &Path) -> anyhow::Result<()> {
-    let Handle::Sqlite(pool) = &db.0 else { bail!("backup is for SQLite. For PostgreSQL, use pg_dump") };
-    ensure!(!file.exists(), "{} already exists. Name a new file", file.display());
-    let draft = file.with_added_extension(format!("partial-{}", std::process::id()));
-    sqlite::create_private(&draft).with_context(|| format!("cannot write {}", file.display()))?;
-    let name = draft.to_str().context("the file's name is not valid text")?;
-    let written = pool.read(|connection| {
-        connection.execute("VACUUM INTO $1", [name])?;
-        fs::File::options().write(true).open(&draft)?.sync_all()?;
-        Ok(fs::rename(&draft, file)?)
-    });
-    written.inspect_err(|_| drop(fs::remove_file(&draft)))
-}
 
 /// Copies every row in one transaction, and gives their number. The source takes no writes meanwhile.
 pub async fn copy_into(source: &Db, target: &Db) -> anyhow::Result<u64> {

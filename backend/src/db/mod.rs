@@ -3,8 +3,10 @@
 //! Writers take turns on both databases: a [`Transaction`] holds the one write lock until it ends, so what it reads
 //! stays true until it commits.
 
+mod backup;
 mod copy;
 mod postgres;
+mod postgres_tls;
 mod schema;
 mod sqlite;
 mod value;
@@ -12,7 +14,8 @@ mod value;
 use std::{ops::Deref, sync::Arc};
 
 use anyhow::{Context, bail};
-pub use copy::{backup, copy_into};
+pub use backup::{backup, restore};
+pub use copy::copy_into;
 use mcp_app_kit::Error;
 pub use schema::Purpose;
 use serde::de::DeserializeOwned;

@@ -1,21 +1,17 @@
 use std::{error::Error, pin::pin, sync::Arc, time::Duration};
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use bytes::BytesMut;
-use deadpool_postgres::{Client, Manager, Runtime};
+use deadpool_postgres::{Client, Manager, ManagerConfig, Runtime};
 use futures_util::future::try_join_all;
-use rustls_platform_verifier::ConfigVerifierExt;
 use tokio::sync::{Mutex, OwnedMutexGuard};
 use tokio_postgres::{
-    Config, NoTls,
     binary_copy::BinaryCopyInWriter,
-    config::SslMode,
     types::{IsNull, ToSql, Type, to_sql_checked},
 };
-use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::{
-    Sink, Value, unavailable,
+    Sink, Value, postgres_tls, unavailable,
     value::{Cell, Row},
 };
 
@@ -44,20 +40,14 @@ pub(super) struct Writer {
 
 impl Pool {
     pub fn new(url: &str) -> anyhow::Result<Self> {
-        let mut config: Config = url.parse().context("DATABASE_URL is not valid")?;
+        let (mut config, connector) = postgres_tls::parse(url)?;
         if config.get_tcp_user_timeout().is_none() {
             config
                 .tcp_user_timeout(SILENCE_LIMIT)
                 .keepalives_idle(SILENCE_LIMIT / 2)
                 .keepalives_interval(SILENCE_LIMIT / 4);
         }
-        // With `sslmode=require` the certificate is checked too, against the system's roots.
-        let manager = match config.get_ssl_mode() {
-            SslMode::Require => {
-                Manager::new(config, MakeRustlsConnect::new(rustls::ClientConfig::with_platform_verifier()?))
-            }
-            _ => Manager::new(config, NoTls),
-        };
+        let manager = Manager::from_connect(config, connector, ManagerConfig::default());
         let builder = deadpool_postgres::Pool::builder(manager).max_size(CONNECTIONS).runtime(Runtime::Tokio1);
         let connections = builder.wait_timeout(Some(CONNECTION_WAIT)).create_timeout(Some(CONNECTION_WAIT)).build()?;
         Ok(Self { connections, turn: Arc::default() })
@@ -173,7 +163,21 @@ pub(super) async fn copy_in<P: AsRef<[Value]> + Send + Sync>(
     for row in rows {
         writer.as_mut().write_raw(row.as_ref()).await.map_err(classify)?;
     }
-    writer.finish().await.map_err(classify)
+    let added = writer.finish().await.map_err(classify)?;
+    analyze_if_doubled(client, table).await?;
+    Ok(added)
+}
+
+/// A plan that suited a small table is kept until the table is analyzed, and autovacuum cannot see rows that are not
+/// committed. A long import would otherwise read all that it has added so far, again and again.
+async fn analyze_if_doubled(client: &Client, table: &str) -> anyhow::Result<()> {
+    let sql = "SELECT pg_relation_size(oid) > (2::bigint * relpages + 16) * current_setting('block_size')::bigint
+        FROM pg_class WHERE oid = $1::text::regclass";
+    let statement = client.prepare_cached(sql).await.map_err(classify)?;
+    if client.query_one(&statement, &[&table]).await.map_err(classify)?.try_get(0)? {
+        client.batch_execute(&format!("ANALYZE {table}")).await.map_err(classify)?;
+    }
+    Ok(())
 }
 
 impl ToSql for Value {

@@ -5,7 +5,8 @@ use anyhow::{bail, ensure};
 use super::{Db, Handle};
 use crate::params;
 
-const MIGRATIONS: [&str; 1] = [include_str!("../../migrations/0001_initial.sql")];
+const MIGRATIONS: [&str; 2] =
+    [include_str!("../../migrations/0001_initial.sql"), include_str!("../../migrations/0002_jobs_and_contents.sql")];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {

@@ -27,6 +27,8 @@ pub(super) struct Pool {
     path: PathBuf,
     readers: Mutex<Vec<Connection>>,
     writer: Arc<tokio::sync::Mutex<Connection>>,
+    /// Declared last, so that it is released after the connections have closed.
+    _in_use: fs::File,
 }
 
 pub(super) struct Writer(Mutex<OwnedMutexGuard<Connection>>);
@@ -42,6 +44,8 @@ impl Pool {
         if let Some(folder) = path.parent() {
             fs::create_dir_all(folder)?;
         }
+        let in_use = users_lock(path)?;
+        anyhow::ensure!(in_use.try_lock_shared().is_ok(), "a backup is being restored there. Wait for that to finish");
         // SQLite gives its side files the mode of the main one. Closing any handle on a file would drop this
         // process's locks on it, so one that exists is not opened here.
         match create_private(path) {
@@ -53,7 +57,7 @@ impl Pool {
         // An import may hold 32 MiB of changed pages, while a server's cache stays at the default 2 MiB.
         writer.execute_batch("PRAGMA cache_spill = -32768; PRAGMA journal_size_limit = 16777216")?;
         writer.busy_timeout(Duration::ZERO)?;
-        Ok(Self { path: path.into(), readers: Mutex::default(), writer: Arc::new(writer.into()) })
+        Ok(Self { path: path.into(), readers: Mutex::default(), writer: Arc::new(writer.into()), _in_use: in_use })
     }
 
     /// Lets readers work while a writer does. It changes the file, so it waits until the file is known to be ours.
@@ -61,7 +65,7 @@ impl Pool {
         when_unlocked(&mut *self.writer.lock().await, "PRAGMA journal_mode = WAL").await
     }
 
-    fn take_reader(&self) -> anyhow::Result<Connection> {
+    pub fn take_reader(&self) -> anyhow::Result<Connection> {
         let idle = lock(&self.readers).pop();
         idle.map_or_else(|| connect(&self.path), Ok)
     }
@@ -134,6 +138,19 @@ impl Drop for Writer {
             tracing::error!("cannot roll back: {error}");
         }
     }
+}
+
+/// A file that each user of the database locks as shared, and that `restore` locks for itself alone. SQLite's own
+/// locks will not do, because a damaged database cannot be opened to ask for them.
+pub(super) fn users_lock(database: &Path) -> std::io::Result<fs::File> {
+    let path = side_file(&fs::canonicalize(database).unwrap_or_else(|_| database.into()), "-lock");
+    create_private(&path).or_else(|refusal| if path.exists() { fs::File::open(&path) } else { Err(refusal) })
+}
+
+pub(super) fn side_file(database: &Path, suffix: &str) -> PathBuf {
+    let mut name = database.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
 }
 
 /// Creates a file that only its owner can read.

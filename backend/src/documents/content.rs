@@ -34,7 +34,7 @@ pub struct Target {
 /// Fails, as for something that does not exist, unless `caller` may have it now.
 pub async fn of(portal: &Portal, caller: &Caller, Target { kind, id }: &Target) -> Result<Response> {
     let (db, missing) = (&portal.db, || Error::not_found("There is no such file."));
-    let as_it_is = |name: &str, Blob(content)| Ok(FileType::of(&content).ok_or_else(missing)?.download(name, content));
+    let as_it_is = |name: &str, Blob(content)| FileType::of(&content).ok_or_else(missing)?.download(name, content);
     match kind {
         Kind::Payslip => payslip(portal, &caller.id, id).await,
         Kind::TaxForm => {
@@ -54,7 +54,7 @@ pub async fn of(portal: &Portal, caller: &Caller, Target { kind, id }: &Target) 
             let batch = travel::repayment::batch(db, number).await?;
             let mut csv = crate::spreadsheet::new_download();
             travel::repayment::write_batch(db, Some(batch.number), &mut csv).await?;
-            Ok(FileType::CSV.download(&format!("reimbursements {number}"), csv))
+            FileType::CSV.download(&format!("reimbursements {number}"), csv)
         }
     }
 }
@@ -65,13 +65,13 @@ async fn payslip(portal: &Portal, employee: &str, id: &str) -> Result<Response> 
     let head = history.find(Some(id), None)?;
     let name = format!("payslip {}", head.pay_date);
     if let Some(Blob(content)) = store::of_payslip(&portal.db, employee, id).await? {
-        return Ok(FileType::of(&content).unwrap_or(FileType::PDF).download(&name, content));
+        return FileType::of(&content).unwrap_or(FileType::PDF).download(&name, content);
     }
     let slip = history.payslip(head, Detail::Whole)?;
     let person = format!("{} ({employee})", people::store::name_of(&portal.db, employee).await?);
     let page = PrintablePayslip { company: &portal.settings.company_name, employee: &person, slip: &slip };
     match pdf::payslip(&page)? {
-        Some(content) => Ok(FileType::PDF.download(&name, content)),
+        Some(content) => FileType::PDF.download(&name, content),
         None => web::page(&page),
     }
 }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use chrono::TimeDelta;
-use mcp_app_kit::{http::random_token, prelude::*};
+use mcp_app_kit::{Dispatcher, http::random_token, prelude::*};
 use poem::{
-    EndpointExt, Response, Route, get, handler,
+    EndpointExt, Request, Response, Route, get, handler,
+    http::Method,
     web::{Data, Path},
 };
 
@@ -28,7 +29,7 @@ impl Answer for Link {
 
 pub fn tools(app: App<Portal>) -> App<Portal> {
     let about = "Gives the widget a two-minute link to a payslip, tax form, receipt or payment batch.";
-    app.tool(Tool::read("get_download_link", about, Everyone).app_only(), get_download_link)
+    app.tool(Tool::read("get_download_link", about, Everyone).private(), get_download_link)
 }
 
 async fn get_download_link(call: Call, target: Target) -> Result<Link> {
@@ -42,23 +43,35 @@ async fn get_download_link(call: Call, target: Target) -> Result<Link> {
 }
 
 pub fn routes(route: Route, portal: &Arc<Portal>) -> Route {
-    route.at("/downloads/:token", get(download).data(portal.clone()))
+    // Without a handler of its own, poem would pass a HEAD on as a GET.
+    route.at("/downloads/:token", get(download).head(download).data(portal.clone()))
 }
 
 #[handler]
-async fn download(Path(token): Path<String>, Data(portal): Data<&Arc<Portal>>) -> Response {
-    follow(portal, &token).await.unwrap_or_else(|error| web::notice(portal, "This download is not available", &error))
+async fn download(
+    request: &Request,
+    Path(token): Path<String>,
+    Data(portal): Data<&Arc<Portal>>,
+    Data(dispatcher): Data<&Arc<Dispatcher>>,
+) -> Response {
+    let followed = follow(portal, dispatcher, request, &token).await;
+    followed.unwrap_or_else(|error| web::notice(portal, "This download is not available", &error))
 }
 
 /// Entitlement is checked again, so that a link dies with a leaver's access or a withdrawn run.
-async fn follow(portal: &Portal, token: &str) -> Result<Response> {
+async fn follow(portal: &Portal, dispatcher: &Dispatcher, request: &Request, token: &str) -> Result<Response> {
     let expired = || Error::not_found("The link has expired. Press Download again for a new one.");
     let sql = "SELECT employee_id, client, target FROM download_links WHERE hash = $1 AND expires_at > $2";
     let link: Option<(String, String, Target)> =
         portal.db.optional(sql, &params![digest(token), portal.now().timestamp()]).await?;
     let (employee, client, target) = link.ok_or_else(expired)?;
     let caller = sign_in::active_caller(&portal.db, &employee, &client).await?.ok_or_else(expired)?;
+    let caller = dispatcher.admit_known(caller, request)?;
     let response = content::of(portal, &caller, &target).await?;
+    // Hosts and link scanners probe with HEAD, which gives nobody the file.
+    if request.method() == Method::HEAD {
+        return Ok(response);
+    }
     let subject = format!("{:?} {}", target.kind, target.id).to_lowercase();
     portal.read_log.record(&Actor::new(&employee, &client, portal.now()), "document.download", &subject).await?;
     Ok(response)

@@ -6,6 +6,7 @@ mod pdf;
 pub mod store;
 
 pub use links::{routes, tools};
+use mcp_app_kit::{Result, http::counted_reply};
 use poem::{Response, http::header};
 
 /// A type that a file's own first bytes prove.
@@ -35,12 +36,12 @@ impl FileType {
     }
 
     /// A response that a browser saves and never runs. `name` may be anything that a person typed.
-    pub fn download(self, name: &str, content: Vec<u8>) -> Response {
+    pub fn download(self, name: &str, content: Vec<u8>) -> Result<Response> {
         let name = crate::spelling::words(name).replace(' ', "-");
-        Response::builder()
+        Ok(Response::builder()
             .content_type(self.media_type)
             .header(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}.{}\"", self.extension))
             .header(header::CONTENT_SECURITY_POLICY, "default-src 'none'; frame-ancestors 'none'")
-            .body(content)
+            .body(counted_reply(content)?))
     }
 }

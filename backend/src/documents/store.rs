@@ -1,4 +1,6 @@
 use anyhow::Context;
+use chrono::{DateTime, TimeDelta, Utc};
+use mcp_app_kit::http::random_token;
 use portal_frontend::views::TaxForm;
 
 use crate::{
@@ -9,6 +11,7 @@ use crate::{
 };
 
 const TAX_FORMS_SHOWN: usize = 6;
+const LONGEST_IMPORT: TimeDelta = TimeDelta::days(1);
 
 /// Those of `year` and earlier, since a year's forms are issued after it ends.
 pub async fn tax_forms(db: &Db, employee: &str, year: i32) -> anyhow::Result<Vec<TaxForm>> {
@@ -20,16 +23,15 @@ pub async fn tax_forms(db: &Db, employee: &str, year: i32) -> anyhow::Result<Vec
 
 /// Its title, year and content.
 pub async fn tax_form(db: &Db, employee: &str, id: &str) -> anyhow::Result<Option<(String, i32, Blob)>> {
-    db.optional(
-        "SELECT title, year, content FROM documents WHERE id = $1 AND employee_id = $2 AND payslip_id IS NULL",
-        &params![id, employee],
-    )
-    .await
+    let sql = "SELECT title, year, content FROM documents JOIN document_contents ON document_contents.id = content_id
+        WHERE documents.id = $1 AND employee_id = $2 AND payslip_id IS NULL";
+    db.optional(sql, &params![id, employee]).await
 }
 
 pub async fn of_payslip(db: &Db, employee: &str, payslip: &str) -> anyhow::Result<Option<Blob>> {
-    db.optional("SELECT content FROM documents WHERE employee_id = $1 AND payslip_id = $2", &params![employee, payslip])
-        .await
+    let sql = "SELECT content FROM documents JOIN document_contents ON document_contents.id = content_id
+        WHERE employee_id = $1 AND payslip_id = $2";
+    db.optional(sql, &params![employee, payslip]).await
 }
 
 /// The id, year and title of each. A payslip's title has its date.
@@ -46,7 +48,7 @@ pub async fn remove(db: &Db, actor: &Actor, id: &str) -> anyhow::Result<String> 
     let employee: Option<String> = tx.optional("SELECT employee_id FROM documents WHERE id = $1", &params![id]).await?;
     let employee =
         employee.context("there is no such document. `employee-portal document list ID` shows a person's")?;
-    tx.execute("DELETE FROM documents WHERE id = $1", &params![id]).await?;
+    delete(&tx, id).await?;
     audit::record(&tx, actor, "documents.remove", &format!("{employee} {id}")).await?;
     tx.commit().await?;
     Ok(employee)
@@ -67,13 +69,53 @@ impl NewDocument {
     }
 }
 
-/// False if it was there already.
-pub async fn save(tx: &Transaction, document: &NewDocument, content: Vec<u8>) -> anyhow::Result<bool> {
+pub async fn digest_of(db: &Db, id: &str) -> anyhow::Result<Option<String>> {
+    db.optional("SELECT digest FROM documents WHERE id = $1", &params![id]).await
+}
+
+/// A file that is stored, but that nobody can reach until a document names it.
+pub struct StoredContent {
+    id: String,
+    digest: String,
+}
+
+/// Commits at once, so that a large import never holds the write lock for long.
+pub async fn store_contents(db: &Db, files: Vec<Vec<u8>>, now: DateTime<Utc>) -> anyhow::Result<Vec<StoredContent>> {
+    let describe = |content| StoredContent { id: random_token(), digest: spelling::digest(content) };
+    let stored: Vec<_> = files.iter().map(describe).collect();
+    let row = |(stored, content): (&StoredContent, Vec<u8>)| {
+        [Value::of(&stored.id), Value::Integer(now.timestamp()), Value::Bytes(content)]
+    };
+    let rows: Vec<_> = stored.iter().zip(files).map(row).collect();
+    let tx = db.begin_appending().await?;
+    tx.insert_all("document_contents", "id, stored_at, content", rows).await?;
+    tx.commit().await?;
+    Ok(stored)
+}
+
+/// Adds a document, or gives it another file. The file that it had is left for [`prune_contents`].
+pub async fn save(tx: &Transaction, document: &NewDocument, content: &StoredContent) -> anyhow::Result<()> {
     let NewDocument { employee, payslip, title, year } = document;
-    let mut values = params![document.id(), employee, payslip, title, year, spelling::digest(&content)].to_vec();
-    values.push(Value::Bytes(content));
-    let sql = "INSERT INTO documents AS held (id, employee_id, payslip_id, title, year, digest, content)
-        VALUES ($1, $2, $3, $4, $5, $6, $7)
-        ON CONFLICT (id) DO UPDATE SET digest = $6, content = $7 WHERE held.digest <> $6";
-    Ok(tx.execute(sql, &values).await? > 0)
+    let sql = "INSERT INTO documents (id, employee_id, payslip_id, title, year, digest, content_id)
+        SELECT $1, $2, $3, $4, $5, $6, id FROM document_contents WHERE id = $7
+        ON CONFLICT (id) DO UPDATE SET digest = $6, content_id = $7";
+    let values = params![document.id(), employee, payslip, title, year, content.digest, content.id];
+    anyhow::ensure!(tx.execute(sql, &values).await? == 1, "the import took more than a day. Run it again");
+    Ok(())
+}
+
+async fn delete(tx: &Transaction, id: &str) -> anyhow::Result<()> {
+    let content = "DELETE FROM document_contents WHERE id = (SELECT content_id FROM documents WHERE id = $1)";
+    tx.execute(content, &params![id]).await?;
+    tx.execute("DELETE FROM documents WHERE id = $1", &params![id]).await.map(drop)
+}
+
+/// Deletes the files that no document names: replaced ones, and those of an import that was stopped.
+pub async fn prune_contents(db: &Db, now: DateTime<Utc>) -> anyhow::Result<()> {
+    let sql = "SELECT id FROM document_contents
+        WHERE NOT EXISTS (SELECT 1 FROM documents WHERE content_id = document_contents.id) AND stored_at < $1";
+    for id in db.all::<String>(sql, &params![(now - LONGEST_IMPORT).timestamp()]).await? {
+        db.execute_alone("DELETE FROM document_contents WHERE id = $1", &params![id]).await?;
+    }
+    Ok(())
 }

@@ -7,6 +7,7 @@ use std::{
     collections::HashSet,
     fs,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use anyhow::Context;
@@ -18,13 +19,16 @@ use crate::{
     db::Db,
     documents::{
         FileType,
-        store::{self, NewDocument},
+        store::{self, NewDocument, StoredContent},
     },
     payroll::runs,
     people, spelling,
 };
 
 const MOST_BYTES: usize = 10 << 20;
+const BYTES_IN_ONE_COMMIT: usize = 4 << 20;
+/// A server that waits for the write lock on SQLite tries again every 2 ms.
+const PAUSE_FOR_OTHER_WRITERS: Duration = Duration::from_millis(5);
 const NAMING: &str = "name it like ID_2027-01-29.pdf for a payslip, or ID_2026_W-2.pdf for a tax form.";
 
 pub async fn import(import: &Import<'_>, folder: &Path, report: &mut Report) -> anyhow::Result<()> {
@@ -34,36 +38,79 @@ pub async fn import(import: &Import<'_>, folder: &Path, report: &mut Report) -> 
         let roster = Roster::new(&everyone);
         paths.iter().map(|path| read_name(path.strip_prefix(folder).unwrap_or(path), &roster)).collect()
     };
+    let (found, changed) = check(import, folder, paths.iter().zip(named), report).await?;
+    if paths.is_empty() {
+        report.stop("The folder has no files.");
+    }
+    report.summary.push(format!("Documents: {found}, of which new or changed: {}", changed.len()));
+    report.has_changes = !changed.is_empty();
+    if !report.has_changes || report.is_refused() || import.options.dry_run {
+        return Ok(());
+    }
+    let contents = store_contents(import, &changed).await?;
     let tx = import.begin().await?;
-    let (mut seen, mut changed) = (HashSet::new(), 0);
-    for (at, (path, named)) in paths.iter().zip(named).enumerate() {
-        import.progress.set_message(format!("Attaching {} of {}", at + 1, paths.len()));
+    for ((_, document), content) in changed.iter().zip(&contents) {
+        store::save(&tx, document, content).await?;
+    }
+    import.finish(tx, "documents.import", &format!("{} documents", changed.len()), report).await
+}
+
+/// Reads every file, with no lock held. Gives the number of sound ones, and those of them that are new or changed.
+async fn check<'a>(
+    import: &Import<'_>,
+    folder: &Path,
+    files: impl ExactSizeIterator<Item = (&'a PathBuf, Result<(String, Subject), String>)>,
+    report: &mut Report,
+) -> anyhow::Result<(usize, Vec<(&'a Path, NewDocument)>)> {
+    let db = &import.portal.db;
+    let count = files.len();
+    let mut seen = HashSet::new();
+    let mut changed = Vec::new();
+    for (at, (path, named)) in files.enumerate() {
+        import.progress.set_message(format!("Checking {} of {count}", at + 1));
         let document = match named {
-            Ok((employee, subject)) => place(&tx, employee, subject).await?,
+            Ok((employee, subject)) => place(db, employee, subject).await?,
             Err(fault) => Err(fault),
         };
         let checked = document.and_then(|document| {
             let content = File::read(path, MOST_BYTES).map_err(|error| format!("{error:#}."))?.bytes;
             FileType::of(&content).ok_or("it is not a PDF or an image.")?;
             if seen.insert(document.id()) {
-                Ok((document, content))
+                Ok((document, spelling::digest(content)))
             } else {
                 Err("another file here is for the same document.".into())
             }
         });
         match checked {
-            Ok((document, content)) => changed += usize::from(store::save(&tx, &document, content).await?),
+            Ok((document, digest)) if store::digest_of(db, &document.id()).await?.as_ref() == Some(&digest) => {}
+            Ok((document, _)) => changed.push((path.as_path(), document)),
             Err(fault) => {
                 report.problem_at(at as u32, &path.strip_prefix(folder).unwrap_or(path).display().to_string(), fault)
             }
         }
     }
-    if paths.is_empty() {
-        report.stop("The folder has no files.");
+    Ok((seen.len(), changed))
+}
+
+/// Reads the files again and stores them a few at a time, since all of them may not fit in memory.
+async fn store_contents(import: &Import<'_>, documents: &[(&Path, NewDocument)]) -> anyhow::Result<Vec<StoredContent>> {
+    let mut stored = Vec::new();
+    while stored.len() < documents.len() {
+        import.progress.set_message(format!("Storing {} of {}", stored.len() + 1, documents.len()));
+        let mut files = Vec::new();
+        let mut bytes = 0;
+        for (path, _) in &documents[stored.len()..] {
+            let content = File::read(path, MOST_BYTES)?.bytes;
+            bytes += content.len();
+            files.push(content);
+            if bytes >= BYTES_IN_ONE_COMMIT {
+                break;
+            }
+        }
+        stored.extend(store::store_contents(&import.portal.db, files, import.actor.now).await?);
+        tokio::time::sleep(PAUSE_FOR_OTHER_WRITERS).await;
     }
-    report.summary.push(format!("Documents: {}, of which new or changed: {changed}", seen.len()));
-    report.has_changes = changed > 0;
-    import.finish(tx, "documents.import", &format!("{changed} documents"), report).await
+    Ok(stored)
 }
 
 fn files_in(folder: &Path, enters_folders: bool) -> std::io::Result<Vec<PathBuf>> {

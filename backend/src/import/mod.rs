@@ -4,6 +4,7 @@ mod cells;
 mod documents;
 mod entries;
 mod leave;
+mod limits;
 mod pay;
 mod people;
 mod rates;
@@ -11,18 +12,18 @@ mod report;
 mod roster;
 mod sheet;
 mod table;
+mod workbook;
 
 use std::path::Path;
 
 use anyhow::Context;
 use chrono::NaiveDate;
 use indicatif::ProgressBar;
+pub use limits::MOST_FILE_BYTES;
 use portal_config::mapping::{DateOrder, DecimalMark, Mapping};
 pub use report::Report;
 
 use crate::{Actor, Portal, audit, db::Transaction};
-
-pub const MOST_FILE_BYTES: usize = 200 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Kind {

@@ -5,7 +5,7 @@ use std::fmt;
 use super::Options;
 
 /// Far more than anyone reads, and few enough that a file of nothing but problems costs little memory.
-const MOST_PROBLEMS: usize = 10_000;
+pub const MOST_PROBLEMS: usize = 10_000;
 
 #[derive(Default)]
 pub struct Report {

@@ -1,16 +1,18 @@
 //! The cells of a CSV file or a worksheet, cleaned of padding and packed tightly. Empty rows are left out.
 
-use std::{borrow::Cow, io::Cursor};
+use std::{borrow::Cow, io::Read};
 
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
+use super::{
+    limits::{self, MOST_COLUMNS, MOST_FILE_BYTES, Room, Size},
+    workbook,
+};
+
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
-const MOST_COLUMNS: usize = 1000;
-const MOST_CELLS: usize = 40_000_000;
-const MOST_TEXT_BYTES: usize = 400 << 20;
-const MOST_UNPACKED_BYTES: u64 = 600 << 20;
+/// The CSV reader keeps a whole row, at eight bytes for each field, before any of its cells is counted.
+const LONGEST_ROW_BYTES: u64 = 1 << 20;
 const SAMPLE_BYTES: usize = 128 << 10;
 /// Marks the end of a cell that a workbook holds as a number, whose decimal mark is therefore known.
 const IS_NUMBER: u32 = 1 << 31;
@@ -61,7 +63,7 @@ impl<'a> Row<'a> {
 }
 
 impl Sheet {
-    fn new(name: &str, text_bytes: usize) -> Self {
+    pub fn new(name: &str, text_bytes: usize) -> Self {
         Self { name: name.into(), text: String::with_capacity(text_bytes), ends: vec![0], rows: Vec::new() }
     }
 
@@ -76,25 +78,26 @@ impl Sheet {
     }
 
     /// Cells arrive in reading order.
-    fn push(&mut self, row: u32, column: usize, raw: &str, is_number: bool) -> Result<(), String> {
+    pub fn push(&mut self, room: &mut Room, row: u32, column: usize, raw: &str, is_number: bool) -> Result<(), String> {
         // `="00123"` is how exports stop a spreadsheet from dropping zeros.
         let cell = raw.trim().strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).unwrap_or(raw);
         let is_gap =
             |letter: char| letter.is_whitespace() || letter.is_control() || ['\u{200b}', '\u{feff}'].contains(&letter);
         let mut words = cell.split(is_gap).filter(|word| !word.is_empty());
         let Some(first_word) = words.next() else { return Ok(()) };
-        if column >= MOST_COLUMNS || self.ends.len() > MOST_CELLS || self.text.len() + cell.len() > MOST_TEXT_BYTES {
-            return Err(format!(
-                "The file is too large: row {row} passes {MOST_COLUMNS} columns, {MOST_CELLS} cells or 400 MB of text."
-            ));
+        if column >= MOST_COLUMNS {
+            return Err(format!("The file is too wide: row {row} passes {MOST_COLUMNS} columns."));
         }
-        if self.rows.last().is_none_or(|last| last.number != row) {
+        let starts_row = self.rows.last().is_none_or(|last| last.number != row);
+        if starts_row {
             self.rows.push(RowStart { number: row, first_cell: self.ends.len() as u32 - 1, fields: u32::MAX });
         }
         let first = self.rows[self.rows.len() - 1].first_cell as usize;
         if first + column + 1 < self.ends.len() {
             return Err(format!("The workbook is damaged: the cells of row {row} are out of order."));
         }
+        let cells = first + column + 2 - self.ends.len();
+        room.take(Size { rows: starts_row.into(), cells, text_bytes: cell.len() })?;
         self.ends.resize(first + column + 1, self.text.len() as u32);
         self.text.push_str(first_word);
         words.for_each(|word| self.text.extend([" ", word]));
@@ -104,9 +107,15 @@ impl Sheet {
 }
 
 /// Each visible sheet, or the one `wanted`. `score` says how well a separator's reading of a text file fits.
-pub fn read<S: Ord>(bytes: &[u8], wanted: Option<&str>, score: impl Fn(&Sheet) -> S) -> Result<Vec<Sheet>, String> {
-    match bytes {
-        [b'P', b'K', 3, 4, ..] => read_workbook(bytes, wanted),
+pub fn read<S: Ord>(
+    bytes: Vec<u8>,
+    wanted: Option<&str>,
+    limit: Size,
+    score: impl Fn(&Sheet) -> S,
+) -> Result<Vec<Sheet>, String> {
+    let room = Room::new(limit);
+    match bytes[..] {
+        [b'P', b'K', 3, 4, ..] => workbook::read(&bytes, wanted, room),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => {
             Err("This is an old or password-protected workbook. Save it as XLSX or CSV, without a password.".into())
         }
@@ -114,14 +123,17 @@ pub fn read<S: Ord>(bytes: &[u8], wanted: Option<&str>, score: impl Fn(&Sheet) -
             Err("This is a PDF. Export CSV or XLSX, and attach PDFs with `import documents`.".into())
         }
         _ => {
-            let text = decode(bytes);
+            let text = decode(&bytes);
+            if text.len() > MOST_FILE_BYTES {
+                return Err(limits::too_large(MOST_FILE_BYTES >> 20, "MB of text"));
+            }
             let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
             if sample.matches('\0').count() * 10 > sample.len() {
                 return Err("This is not text in a known encoding. Save it as XLSX, or as CSV in UTF-8.".into());
             }
-            let fit = |separator: &u8| read_text(sample, *separator, false).ok().map(|sheet| score(&sheet));
+            let fit = |separator: &u8| read_text(sample, *separator, room, false).ok().map(|sheet| score(&sheet));
             let separator = SEPARATORS.into_iter().rev().max_by_key(fit).unwrap_or(b',');
-            Ok(vec![read_text(&text, separator, true)?])
+            Ok(vec![read_text(&text, separator, room, true)?])
         }
     }
 }
@@ -136,11 +148,25 @@ fn decode(bytes: &[u8]) -> Cow<'_, str> {
     detector.guess(None, Utf8Detection::Allow).decode(bytes).0
 }
 
-fn read_text(text: &str, separator: u8, is_whole: bool) -> Result<Sheet, String> {
-    let mut reader =
-        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+fn read_text(text: &str, separator: u8, mut room: Room, is_whole: bool) -> Result<Sheet, String> {
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes().take(LONGEST_ROW_BYTES));
     let (mut sheet, mut record, mut number) = (Sheet::new("", text.len()), csv::StringRecord::new(), 0);
-    while reader.read_record(&mut record).map_err(|error| error.to_string())? {
+    loop {
+        let has_row = reader.read_record(&mut record);
+        if reader.get_ref().limit() == 0 {
+            return Err(format!(
+                "Row {} is longer than 1 MB, or opens a quotation mark that is never closed.",
+                number + 1
+            ));
+        }
+        reader.get_mut().set_limit(LONGEST_ROW_BYTES);
+        if !has_row.map_err(|error| error.to_string())? {
+            return Ok(sheet);
+        }
         let (line, start) = record.position().map_or((0, 0), |position| (position.line(), position.byte()));
         let raw = &text[start as usize..reader.position().byte() as usize];
         // The position is from before any empty lines that were passed over.
@@ -150,64 +176,9 @@ fn read_text(text: &str, separator: u8, is_whole: bool) -> Result<Sheet, String>
         if is_whole && content.contains('"') && swallows_rows() {
             return Err(format!("Row {number} opens a quotation mark that is never closed."));
         }
-        record.iter().enumerate().try_for_each(|(column, cell)| sheet.push(number, column, cell, false))?;
+        record.iter().enumerate().try_for_each(|(column, cell)| sheet.push(&mut room, number, column, cell, false))?;
         if let Some(row) = sheet.rows.last_mut().filter(|row| row.number == number) {
             row.fields = record.len() as u32;
         }
-    }
-    Ok(sheet)
-}
-
-fn read_workbook(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<Sheet>, String> {
-    let damaged = |error: &dyn std::fmt::Display| {
-        format!("This is not a readable XLSX workbook: {error}. Save it as XLSX or CSV.")
-    };
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(&error))?;
-    // The archive's own sum is missing for a workbook that was written as a stream, as LibreOffice's are.
-    let sizes = (0..archive.len()).filter_map(|at| archive.by_index_raw(at).ok().map(|part| part.size()));
-    if sizes.fold(0, u64::saturating_add) > MOST_UNPACKED_BYTES {
-        return Err(format!(
-            "The workbook unpacks to more than {} MB. Save it as CSV, or split it.",
-            MOST_UNPACKED_BYTES >> 20
-        ));
-    }
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|error| damaged(&error))?;
-    let all: Vec<_> =
-        workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).cloned().collect();
-    let is_read = |sheet: &&calamine::Sheet| {
-        wanted.map_or(sheet.visible == SheetVisible::Visible, |name| sheet.name.eq_ignore_ascii_case(name))
-    };
-    let mut sheets = Vec::new();
-    for calamine::Sheet { name, .. } in all.iter().filter(is_read) {
-        let (mut sheet, mut cells) =
-            (Sheet::new(name, 0), workbook.worksheet_cells_reader(name).map_err(|error| damaged(&error))?);
-        while let Some(cell) = cells.next_cell().map_err(|error| damaged(&error))? {
-            let ((row, column), value) = (cell.get_position(), cell.get_value());
-            sheet.push(
-                row.saturating_add(1),
-                column as usize,
-                &text_of(value),
-                matches!(value, DataRef::Int(_) | DataRef::Float(_)),
-            )?;
-        }
-        sheets.push(sheet);
-    }
-    let names = || all.iter().map(|sheet| format!("\"{}\"", sheet.name)).collect::<Vec<_>>().join(", ");
-    if sheets.is_empty() { Err(format!("The workbook has no such sheet. It has {}.", names())) } else { Ok(sheets) }
-}
-
-fn text_of<'a>(value: &'a DataRef) -> Cow<'a, str> {
-    match value {
-        DataRef::SharedString(text) => Cow::Borrowed(text),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.into(),
-        DataRef::Int(number) => number.to_string().into(),
-        // A spreadsheet shows fifteen digits, which hides the residue of its binary arithmetic.
-        DataRef::Float(number) => format!("{number:.14e}").parse().unwrap_or(*number).to_string().into(),
-        DataRef::Bool(truth) => truth.to_string().into(),
-        DataRef::DateTime(moment) => {
-            moment.as_datetime().map_or_else(|| moment.to_string(), |it| it.date().to_string()).into()
-        }
-        DataRef::Error(error) => error.to_string().into(),
-        DataRef::Empty => "".into(),
     }
 }

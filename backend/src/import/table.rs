@@ -8,13 +8,16 @@ use portal_config::mapping::{DateOrder, Mapping, PRESETS, Vocabulary};
 use super::{
     File, Kind, Options, Report,
     entries::{self, Entry},
+    limits::Size,
     report::{listed, quoted},
     sheet::{self, Row, Sheet},
 };
-use crate::{money, spelling};
+use crate::{money, paging::clip, spelling};
 
 pub const IGNORE: &str = "ignore";
 const HEADER_SEARCH_ROWS: usize = 50;
+/// A header is repeated in each problem of its column, and on each payslip, so a longer one is cut.
+const LONGEST_HEADER_BYTES: usize = 200;
 
 pub struct Column {
     /// `Column 7` where the file gives none, so that messages and mappings can name it.
@@ -42,6 +45,7 @@ pub struct Table {
 
 /// A header's key, less a suffix such as `[Required]`, `(USD)` or `(£)`.
 pub fn header_key(header: &str) -> String {
+    let header = &header[..header.floor_char_boundary(LONGEST_HEADER_BYTES)];
     let header = header.split('[').next().unwrap_or(header);
     spelling::key(currency_suffix(header).map_or(header, |(rest, _)| rest))
 }
@@ -67,7 +71,12 @@ fn vocabularies(kind: Kind) -> Vec<&'static Vocabulary> {
 }
 
 /// The sheet that holds the table, and the position of its header.
-fn find_header(file: &File, wanted: Option<&str>, is_known: impl Fn(&str) -> bool) -> Result<(Sheet, usize), String> {
+fn find_header(
+    kind: Kind,
+    bytes: Vec<u8>,
+    wanted: Option<&str>,
+    is_known: impl Fn(&str) -> bool,
+) -> Result<(Sheet, usize), String> {
     // The header is the first row with the most known names. One such name proves nothing, and then width decides.
     let header = |sheet: &Sheet| {
         let score = |row: Row| {
@@ -79,7 +88,7 @@ fn find_header(file: &File, wanted: Option<&str>, is_known: impl Fn(&str) -> boo
         let scores = (0..sheet.len().min(HEADER_SEARCH_ROWS)).rev().map(|at| (score(sheet.row(at)), at));
         scores.max_by_key(|((known, width), _)| (*known, known.map_or(*width, |_| 0)))
     };
-    let mut sheets = sheet::read(&file.bytes, wanted, |sheet| header(sheet).map(|(score, _)| score))?;
+    let mut sheets = sheet::read(bytes, wanted, Size::limit_for(kind), |sheet| header(sheet).map(|(score, _)| score))?;
     let known = |sheet: &Sheet| header(sheet).map(|((known, _), _)| known);
     let best = sheets.iter().map(known).max().flatten().ok_or("The file is empty.")?;
     // A sheet with most of the best one's columns may hold more of the same data.
@@ -103,7 +112,7 @@ fn columns_of(sheet: &Sheet, header_at: usize) -> Vec<Column> {
     let column = |at: usize| {
         let text = header.cell(at);
         Column {
-            header: if text.is_empty() { format!("Column {}", at + 1) } else { text.into() },
+            header: if text.is_empty() { format!("Column {}", at + 1) } else { clip(text, LONGEST_HEADER_BYTES) },
             is_named: !text.is_empty(),
             currency: currency_suffix(text).map(|(_, currency)| currency),
             target: None,
@@ -122,7 +131,7 @@ impl Table {
         let is_known =
             |cell: &str| Some(header_key(cell)).is_some_and(|key| fields.contains_key(&key) || mapped.contains(&key));
         let wanted = options.sheet.as_deref().or(options.mapping.sheet.as_deref());
-        let (sheet, header_at) = find_header(&file, wanted, is_known)?;
+        let (sheet, header_at) = find_header(kind, file.bytes, wanted, is_known)?;
         let mut table = Self {
             source: file.name,
             columns: columns_of(&sheet, header_at),

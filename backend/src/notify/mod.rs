@@ -1,17 +1,22 @@
-//! Notifications, because a chat cannot send any. Each is written to an outbox in the transaction that causes it.
+//! Notifications, because a chat cannot send any. Each becomes a job in the transaction that causes it.
 //!
 //! A message holds no amount and nothing that a person typed: it says what happened, and links to the portal.
 
-mod channels;
-mod delivery;
+mod mail;
+mod webhook;
 
-pub use channels::check_settings;
-pub use delivery::{deliver_forever, undelivered};
+pub use mail::check_settings;
 use portal_config::Settings;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{approvals::Record, db::Transaction, params, people};
+use crate::{
+    Portal,
+    approvals::Record,
+    db::{Db, Transaction},
+    jobs::{self, Kind, Worker},
+    people,
+};
 
 #[derive(Clone, Copy)]
 pub enum News {
@@ -35,7 +40,7 @@ pub async fn enqueue(
     news: News,
     recipients: &[String],
 ) -> anyhow::Result<()> {
-    if settings.smtp.is_none() && settings.webhook_url.is_none() {
+    if settings.smtp.is_none() && settings.webhook.is_none() {
         return Ok(());
     }
     let (requester, status) =
@@ -56,13 +61,37 @@ pub async fn enqueue(
             messages.extend(address.map(|to| Message::Mail { to, subject: text.clone(), url: url.clone() }));
         }
     }
-    if settings.webhook_url.is_some() {
+    if settings.webhook.is_some() {
         // Chat tools that show `text` read angle brackets as links and mentions.
         let text = text.replace(['<', '>'], " ");
         messages.push(Message::Webhook(
             json!({ "event": event, "request": record.id, "recipients": people, "text": text, "url": url }),
         ));
     }
-    let rows = messages.into_iter().map(|message| params![crate::spelling::hex(&rand::random::<[u8; 16]>()), message]);
-    tx.execute_each("INSERT INTO outbox (id, message, attempts, due_at) VALUES ($1, $2, 0, 0)", rows).await.map(drop)
+    for message in messages {
+        let channel = if matches!(message, Message::Mail { .. }) { Kind::Mail } else { Kind::Webhook };
+        jobs::add(tx, channel, &message).await?;
+    }
+    Ok(())
+}
+
+pub async fn undelivered(db: &Db) -> anyhow::Result<i64> {
+    Ok(jobs::count(db, Kind::Mail).await? + jobs::count(db, Kind::Webhook).await?)
+}
+
+pub async fn deliver_forever(portal: &Portal) {
+    let settings = &portal.settings;
+    let send = |id: String, message| async move {
+        match message {
+            Message::Mail { to, subject, url } => mail::send(settings, &id, &to, &subject, &url).await,
+            Message::Webhook(event) => webhook::send(settings, portal.http()?, &id, event).await,
+        }
+    };
+    let work_on = |kind, is_set_up: bool| async move {
+        if !is_set_up {
+            return std::future::pending().await;
+        }
+        Worker { db: &portal.db, clock: &portal.clock, kind }.work_forever(send).await;
+    };
+    tokio::join!(work_on(Kind::Mail, settings.smtp.is_some()), work_on(Kind::Webhook, settings.webhook.is_some()));
 }

@@ -86,7 +86,7 @@ async fn find_colleague(call: Call, Search { query, page }: Search) -> Result<Di
 
 #[derive(Deserialize, JsonSchema)]
 struct Update {
-    /// Give only what changes. An empty value removes the detail.
+    /// Give only what changes. An empty value changes nothing.
     #[schemars(length(max = 200))]
     preferred_name: Option<String>,
     #[schemars(length(max = 200))]
@@ -97,8 +97,42 @@ struct Update {
     /// The whole list, which replaces the one on record.
     #[schemars(length(max = MyInfo::MOST_EMERGENCY_CONTACTS))]
     emergency_contacts: Option<Vec<EmergencyContact>>,
-    /// For the form: also removes each detail that is not given.
+    /// Details that the user asks to have deleted.
+    #[schemars(length(max = 4))]
+    remove: Option<Vec<Detail>>,
+    /// For the form, which shows every detail: removes each that is not given. Never set this yourself.
     clear_omitted: Option<bool>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Detail {
+    PreferredName,
+    Phone,
+    Address,
+    EmergencyContacts,
+}
+
+impl Update {
+    fn applied_to(self, base: PersonalDetails) -> Result<PersonalDetails> {
+        let removed = self.remove.unwrap_or_default();
+        let keeps = |detail, is_given: bool| match removed.contains(&detail) {
+            true if is_given => Err(Error::invalid("remove", "A detail cannot be both given and removed.")),
+            is_removed => Ok(!is_removed && self.clear_omitted != Some(true)),
+        };
+        let text = |detail, given: Option<String>, base: Option<String>| {
+            let is_kept = keeps(detail, given.is_some())?;
+            Ok::<_, Error>(given.map(|text| text.trim().to_owned()).or(base.filter(|_| is_kept)))
+        };
+        let contacts = self.emergency_contacts.filter(|contacts| !contacts.is_empty());
+        let keeps_contacts = keeps(Detail::EmergencyContacts, contacts.is_some())?;
+        Ok(PersonalDetails {
+            preferred_name: text(Detail::PreferredName, self.preferred_name, base.preferred_name)?,
+            phone: text(Detail::Phone, self.phone, base.phone)?,
+            address: text(Detail::Address, self.address, base.address)?,
+            emergency_contacts: contacts.or(keeps_contacts.then_some(base.emergency_contacts)).unwrap_or_default(),
+        })
+    }
 }
 
 async fn update_my_info(call: Call, update: Update) -> Result<Request> {
@@ -110,20 +144,10 @@ async fn update_my_info(call: Call, update: Update) -> Result<Request> {
             .await?;
     // A second call adds to the draft, so that the first call's change is not lost.
     let base = match &draft.record.body {
-        _ if update.clear_omitted == Some(true) => PersonalDetails::default(),
         Body::ProfileChange(drafted) => changes::overlaid(&current, drafted.iter().map(|it| (&it.field, &it.after))),
         _ => current.clone(),
     };
-    let text = |given: Option<String>, base| {
-        given.map_or(base, |text| Some(text.trim().to_owned()).filter(|text| !text.is_empty()))
-    };
-    let wanted = PersonalDetails {
-        preferred_name: text(update.preferred_name, base.preferred_name),
-        phone: text(update.phone, base.phone),
-        address: text(update.address, base.address),
-        emergency_contacts: update.emergency_contacts.unwrap_or(base.emergency_contacts),
-    };
-    let changes = changes::between(&current, &wanted);
+    let changes = changes::between(&current, &update.applied_to(base)?);
     if changes.is_empty() {
         return Err(Error::invalid("", "Nothing differs from what is on record."));
     }

@@ -15,10 +15,12 @@ use portal_frontend::pages::Consent;
 use url::Url;
 
 use super::{
-    attempts::{self, Attempt, AuthorizationRequest, Purpose},
+    asks_only_for_us,
+    attempts::{self, Attempt, AuthorizationRequest, Visit},
     clients,
     cookies::Jar,
-    is_our_resource, redirects, upstream,
+    redirects,
+    upstream::Provider,
 };
 use crate::{
     Portal,
@@ -70,11 +72,7 @@ async fn consent_page(portal: &Portal, request: &Request) -> Result<Response> {
             "invalid_request",
             "Use PKCE with S256.",
         ),
-        (
-            query.get("resource").is_none_or(|given| is_our_resource(settings, given)),
-            "invalid_target",
-            "The resource is not this server's PUBLIC_URL/mcp.",
-        ),
+        (asks_only_for_us(settings, &query), "invalid_target", "The resource is not this server's PUBLIC_URL/mcp."),
     ];
     if let Some((_, error, description)) = checks.into_iter().find(|(holds, ..)| !holds) {
         // Anyone can register any loopback address. Sending a browser there unasked would make this an open
@@ -93,6 +91,7 @@ async fn consent_page(portal: &Portal, request: &Request) -> Result<Response> {
         is_loopback,
         attempt: &secret,
     })?;
+    clients::note_sign_in_started(&portal.db, &asked.client_id, portal.now()).await?;
     attempts::keep(&portal.db, &secret, &browser, &Attempt::AwaitingConsent(asked), portal.now()).await?;
     Ok(Jar::Browser.write(settings, &browser, page))
 }
@@ -103,22 +102,24 @@ pub(super) async fn take_consent(request: &Request, body: Body, Data(portal): Da
         web::refuse_other_sites(portal, request)?;
         let form = Form::of_body(request, body).await?;
         let browser = Jar::Browser.read(&portal.settings, request);
-        match attempts::take(&portal.db, form.required("attempt")?, browser, portal.now()).await? {
-            Some(Attempt::AwaitingConsent(asked)) if form.get("answer") == Some("allow") => {
-                send_to_provider(portal, request, Purpose::Client(asked)).await
+        let secret = form.required("attempt")?;
+        let is_allowed = form.get("answer") == Some("allow");
+        match attempts::answer(&portal.db, secret, browser, is_allowed, portal.now()).await? {
+            Some(Attempt::AtProvider(visit)) => {
+                Ok(Redirect::see_other(Provider::discover(portal).await?.sign_in_url(secret, &visit)).into_response())
             }
-            Some(Attempt::AwaitingConsent(asked)) => answer(&portal.settings, &asked, &[("error", "access_denied")]),
+            Some(Attempt::Denied(asked)) => answer(&portal.settings, &asked, &[("error", "access_denied")]),
             _ => Err(attempts::unknown()),
         }
     };
     decided.await.unwrap_or_else(|error| web::notice(portal, "Sign-in did not start", &error))
 }
 
-pub async fn send_to_provider(portal: &Portal, request: &Request, purpose: Purpose) -> Result<Response> {
+pub async fn send_to_provider(portal: &Portal, request: &Request, visit: Visit) -> Result<Response> {
     let settings = &portal.settings;
-    let upstream::Departure { url, state, nonce, verifier } = upstream::Provider::discover(settings).await?.departure();
+    let state = random_token();
+    let url = Provider::discover(portal).await?.sign_in_url(&state, &visit);
     let browser = Jar::Browser.read(settings, request).unwrap_or_else(random_token);
-    attempts::keep(&portal.db, &state, &browser, &Attempt::AtProvider { purpose, nonce, verifier }, portal.now())
-        .await?;
+    attempts::keep(&portal.db, &state, &browser, &Attempt::AtProvider(visit), portal.now()).await?;
     Ok(Jar::Browser.write(settings, &browser, Redirect::see_other(url).into_response()))
 }

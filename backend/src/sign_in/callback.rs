@@ -3,20 +3,23 @@
 use std::sync::Arc;
 
 use chrono::TimeDelta;
-use mcp_app_kit::{Code, Error, Result};
+use mcp_app_kit::{Code, Error, Result, http::random_token};
 use poem::{
     IntoResponse, Request, Response, handler,
     web::{Data, Redirect},
 };
+use portal_frontend::pages::WrongAccount;
 
 use super::{
     StrangerLog,
-    attempts::{self, Attempt, Purpose},
-    authorize::answer,
+    attempts::{self, Attempt, Purpose, Visit},
+    authorize::{answer, send_to_provider},
     cookies::{self, Jar},
     grants::{self, Grant, Kind},
-    identity, resource,
-    upstream::Provider,
+    identity::{self, Claims, Refusal},
+    provider_check::Key,
+    resource,
+    upstream::{Answer, Provider},
 };
 use crate::{
     Actor, Portal, audit,
@@ -39,45 +42,43 @@ pub(super) async fn finish(
 async fn sign_in(portal: &Portal, strangers: &StrangerLog, request: &Request) -> Result<Response> {
     let (settings, query) = (&portal.settings, Form::of_query(request)?);
     let browser = Jar::Browser.read(settings, request);
-    let attempt = attempts::take(&portal.db, query.required("state")?, browser, portal.now()).await?;
-    let Some(Attempt::AtProvider { purpose, nonce, verifier }) = attempt else {
+    let attempt = attempts::take(&portal.db, query.required("state")?, browser.clone(), portal.now()).await?;
+    let (Some(Attempt::AtProvider(visit)), Some(browser)) = (attempt, browser) else {
         strangers.record(portal, "", "sign_in.refused.state").await;
         return Err(attempts::unknown());
     };
+    let purpose = visit.purpose.clone();
     let client = &match &purpose {
         Purpose::Client(asked) => asked.client_label(),
         Purpose::Web { .. } => "web page".into(),
     };
-    let provider = Provider::discover(settings).await?;
-    let claims = provider.claims(&query, nonce, verifier).await;
-    if !matches!(claims, Ok(Some(_))) {
+    let outcome = Provider::discover(portal).await?.answer(&query, &visit).await;
+    if matches!(outcome, Err(_) | Ok(Answer::Refused)) {
         strangers.record(portal, client, "sign_in.refused.provider").await;
     }
-    let Some(claims) = claims? else {
-        return match &purpose {
-            Purpose::Client(asked) => answer(settings, asked, &[("error", "access_denied")]),
-            Purpose::Web { .. } => {
-                Err(Error::new(Code::Forbidden, "Your company's sign-in was cancelled, or refused you."))
-            }
-        };
+    let (claims, offline_token) = match (outcome?, &purpose) {
+        (Answer::SignedIn { claims, offline_token }, _) => (claims, offline_token),
+        (Answer::NoOfflineAccess, _) => {
+            let again =
+                Visit { wants_offline_access: false, chooses_account: visit.chooses_account, ..Visit::new(purpose) };
+            return send_to_provider(portal, request, again).await;
+        }
+        (Answer::Refused, Purpose::Client(asked)) => return answer(settings, asked, &[("error", "access_denied")]),
+        (Answer::Refused, Purpose::Web { .. }) => {
+            return Err(Error::new(Code::Forbidden, "Your company's sign-in was cancelled, or refused you."));
+        }
     };
 
-    let (tx, now) = (portal.db.begin().await?, portal.now());
-    let employee = match identity::recognise(&tx, &claims).await? {
+    let tx = portal.db.begin().await?;
+    let now = portal.now();
+    let trusted_domains = settings.oidc.as_ref().map_or(&[][..], |oidc| &oidc.trusted_domains);
+    let employee = match identity::recognise(&tx, &claims, trusted_domains).await? {
         Ok(employee) => employee,
         Err(refusal) => {
-            audit::record(
-                &tx,
-                &Actor::new("", client, now),
-                &format!("sign_in.refused.{}", refusal.name()),
-                &refusal.subject(&claims),
-            )
-            .await?;
+            let action = format!("sign_in.refused.{}", refusal.name());
+            audit::record(&tx, &Actor::new("", client, now), &action, &refusal.subject(&claims)).await?;
             tx.commit().await?;
-            return Err(Error::new(
-                Code::Forbidden,
-                format!("{} Please ask {}.", refusal.message(), settings.support_contact),
-            ));
+            return offer_another_account(portal, &browser, purpose, &claims, &refusal).await;
         }
     };
     let response = match &purpose {
@@ -89,11 +90,38 @@ async fn sign_in(portal: &Portal, strangers: &StrangerLog, request: &Request) ->
             // It lives only as long as its code, until that is exchanged.
             let mut grant = Grant::new(Kind::Oauth, &employee, client, now, Some(CODE_LIFE));
             (grant.oauth_request, grant.audience) = (Some(asked.clone()), Some(resource(settings)));
+            let key = offline_token.is_some().then(Key::random);
+            grant.provider_token = key.as_ref().zip(offline_token).map(|(key, token)| key.seal(&token)).transpose()?;
             grant.save(&tx).await?;
             audit::record(&tx, &Actor::new(&employee, client, now), "sign_in.client", &grant.id).await?;
-            answer(settings, asked, &[("code", &grant.issue(&tx, grants::CODE, None, None).await?)])?
+            answer(
+                settings,
+                asked,
+                &[("code", &grant.issue_carrying(&tx, grants::CODE, key.as_ref(), None, None).await?)],
+            )?
         }
     };
     tx.commit().await?;
     Ok(response)
+}
+
+/// The provider remembers the refused account, so simply starting again would lead back here.
+async fn offer_another_account(
+    portal: &Portal,
+    browser: &str,
+    purpose: Purpose,
+    claims: &Claims,
+    refusal: &Refusal,
+) -> Result<Response> {
+    let secret = random_token();
+    let attempt = Attempt::AtProvider(Visit { chooses_account: true, ..Visit::new(purpose) });
+    attempts::keep(&portal.db, &secret, browser, &attempt, portal.now()).await?;
+    let page = web::page(&WrongAccount {
+        company: &portal.settings.company_name,
+        address: claims.all["email"].as_str(),
+        reason: refusal.message(),
+        contact: &portal.settings.support_contact,
+        attempt: &secret,
+    })?;
+    Ok(page.with_status(Code::Forbidden.status()).into_response())
 }

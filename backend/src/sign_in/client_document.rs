@@ -4,11 +4,20 @@ use std::time::Duration;
 
 use chrono::TimeDelta;
 use mcp_app_kit::{Error, Result};
+use portal_config::Settings;
 use reqwest::header::{AGE, CACHE_CONTROL, HeaderMap};
 
-use super::clients::{Client, Description};
-use crate::{Portal, outside};
+use super::{
+    clients::{Client, Description},
+    redirects,
+};
+use crate::{
+    Portal,
+    outside::{self, Route},
+};
 
+const KNOWN_DOCUMENTS: [&str; 2] =
+    ["https://chatgpt.com/oauth/client.json", "https://claude.ai/oauth/mcp-oauth-client-metadata"];
 const MOST_BYTES: usize = 16 << 10;
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 const LONGEST_KEPT: TimeDelta = TimeDelta::hours(1);
@@ -23,13 +32,31 @@ pub(super) async fn fetch(portal: &Portal, id: &str) -> Result<Client> {
     if !is_plain {
         return Err(unusable(&"its address must be a plain https URL with a path"));
     }
-    let (headers, document) =
-        outside::fetch_with_headers(id, MOST_BYTES, TIME_LIMIT).await.map_err(|cause| unusable(&cause))?;
+    let (headers, document) = download(&portal.settings, id).await.map_err(|cause| {
+        tracing::warn!("cannot fetch an app's metadata document; `doctor` has the remedy: {cause:#}");
+        unusable(&format!("{cause}. Please tell {}", portal.settings.support_contact))
+    })?;
     let client = from_document(id, &document).map_err(|cause| unusable(&cause))?;
     if let Some(time) = time_to_keep(&headers) {
-        client.keep_until(&portal.db, portal.now() + time).await?;
+        client.keep_for(&portal.db, time, portal.now()).await?;
     }
     Ok(client)
+}
+
+/// A site that the admin has admitted as a chat host is no way into our own network, so the proxy may fetch from it.
+async fn download(settings: &Settings, url: &str) -> anyhow::Result<(HeaderMap, Vec<u8>)> {
+    let route = if is_of_admitted_host(settings, url) { Route::AsConfigured } else { Route::PublicOnly };
+    outside::fetch_with_headers(url, route, MOST_BYTES, TIME_LIMIT).await
+}
+
+fn is_of_admitted_host(settings: &Settings, url: &str) -> bool {
+    redirects::origins(&settings.oauth_redirect_uris).iter().any(|origin| url.starts_with(&format!("{origin}/")))
+}
+
+/// For `doctor`: whether each admitted host's document can be fetched from here.
+pub async fn try_known_ones(settings: &Settings) -> Vec<(&'static str, anyhow::Result<()>)> {
+    let admitted = KNOWN_DOCUMENTS.into_iter().filter(|url| is_of_admitted_host(settings, url));
+    futures_util::future::join_all(admitted.map(async |url| (url, download(settings, url).await.map(drop)))).await
 }
 
 fn from_document(id: &str, document: &[u8]) -> Result<Client, &'static str> {
@@ -65,7 +92,7 @@ fn time_to_keep(headers: &HeaderMap) -> Option<TimeDelta> {
 
 #[cfg(test)]
 mod tests {
-    use portal_config::{Layers, Settings};
+    use portal_config::Layers;
     use serde_json::json;
 
     use super::*;

@@ -13,8 +13,10 @@ use crate::{
     spelling::digest,
 };
 
-/// Anyone can register. Past this the oldest unused one gives way, and one that somebody signed in with never does.
+/// Anyone can register. Past this the oldest unused ones give way, unless a sign-in with them may be under way.
 const MOST_UNUSED: i64 = 2000;
+/// Covers the consent page, the provider, a second account there, and the code.
+const LONGEST_SIGN_IN: TimeDelta = TimeDelta::minutes(45);
 const UNUSED_LIFE: TimeDelta = TimeDelta::days(7);
 /// Counted from the end of its latest sign-in.
 const IDLE_LIFE: TimeDelta = TimeDelta::days(180);
@@ -86,19 +88,30 @@ impl Client {
     }
 
     pub(super) async fn register(&self, db: &Db, now: DateTime<Utc>) -> anyhow::Result<()> {
-        self.keep_until(db, now + UNUSED_LIFE).await
+        self.keep_for(db, UNUSED_LIFE, now).await
     }
 
-    pub(super) async fn keep_until(&self, db: &Db, end: DateTime<Utc>) -> anyhow::Result<()> {
+    pub(super) async fn keep_for(&self, db: &Db, life: TimeDelta, now: DateTime<Utc>) -> anyhow::Result<()> {
         let tx = db.begin().await?;
         // A document's expired copy stays until it is pruned.
         tx.execute("DELETE FROM oauth_clients WHERE id = $1", &params![self.id]).await?;
-        let sql = "DELETE FROM oauth_clients
-            WHERE id = (SELECT id FROM oauth_clients WHERE is_used = 0 ORDER BY expires_at DESC LIMIT 1 OFFSET $1)";
-        tx.execute(sql, &params![MOST_UNUSED - 1]).await?;
-        self.save(&tx, Some(end.timestamp())).await?;
+        let sql = "DELETE FROM oauth_clients WHERE is_used = 0 AND expires_at < $2 AND expires_at <=
+            (SELECT expires_at FROM oauth_clients WHERE is_used = 0 ORDER BY expires_at DESC LIMIT 1 OFFSET $1)";
+        let expiry_of_idle_ones = now - LONGEST_SIGN_IN + UNUSED_LIFE;
+        tx.execute(sql, &params![MOST_UNUSED - 1, expiry_of_idle_ones.timestamp()]).await?;
+        self.save(&tx, Some((now + life).timestamp())).await?;
         tx.commit().await
     }
+}
+
+/// Makes an unused client as good as newly registered, so that it cannot give way before this sign-in ends.
+pub(super) async fn note_sign_in_started(db: &Db, id: &str, now: DateTime<Utc>) -> anyhow::Result<()> {
+    // A document's copy is not needed again, and must not outlast what its publisher allowed.
+    if is_document(id) {
+        return Ok(());
+    }
+    let sql = "UPDATE oauth_clients SET expires_at = $2 WHERE id = $1 AND is_used = 0";
+    db.execute_alone(sql, &params![id, (now + UNUSED_LIFE).timestamp()]).await.map(drop)
 }
 
 pub(super) fn is_document(id: &str) -> bool {

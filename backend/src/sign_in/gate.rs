@@ -4,8 +4,12 @@ use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use mcp_app_kit::{CallRecord, Caller, Code, Error, Gatekeeper, Result};
 
-use super::{SCOPE, StrangerLog, grants, is_on, resource};
-use crate::{Actor, Portal, demo};
+use super::{
+    SCOPE, StrangerLog,
+    grants::{self, Identified, Kind},
+    is_on, resource,
+};
+use crate::{Actor, Portal, demo, spelling::digest};
 
 /// Looks each credential up on each call, so that nothing outlives a leaver, a revocation or a change of role.
 pub struct Gate {
@@ -19,9 +23,18 @@ impl Gate {
         Self { audience: resource(&portal.settings), portal, strangers: StrangerLog::default() }
     }
 
+    /// The client secret is what all replicas know and no caller does.
+    fn widget_pass(&self, grant_id: &str) -> String {
+        let secret = self.portal.settings.oidc.as_ref().map_or("", |oidc| oidc.client_secret.expose());
+        digest(format!("widget pass {grant_id} {secret}"))
+    }
+
     fn refusal(&self, had_credential: bool) -> Error {
         let (cause, error) = match had_credential {
-            true => ("This key or token is not valid, or no longer is.", "error=\"invalid_token\", "),
+            true => (
+                "This key or token is not valid, or no longer is.",
+                "error=\"invalid_token\", error_description=\"The token has expired or was revoked\", ",
+            ),
             false => ("Sign-in is needed.", ""),
         };
         let (advice, challenge) = if is_on(&self.portal.settings, self.portal.is_demo) {
@@ -42,13 +55,18 @@ impl Gatekeeper for Gate {
     async fn identify(&self, credential: Option<&str>, now: DateTime<Utc>) -> Result<Caller> {
         let guest = self.portal.is_demo.then_some(demo::PEOPLE[0].key);
         let Some(credential) = credential.or(guest) else { return Err(self.refusal(false)) };
-        if let Some((caller, _)) =
-            grants::identify(&self.portal.db, grants::BEARER, credential, &self.audience, now).await?
-        {
-            return Ok(caller);
+        let db = &self.portal.db;
+        match grants::identify(db, grants::BEARER, credential, &self.audience, now).await? {
+            Some(Identified { caller, grant_id, kind: Kind::Oauth }) => {
+                Ok(caller.with_widget_pass(self.widget_pass(&grant_id)))
+            }
+            Some(Identified { caller, .. }) => Ok(caller),
+            None if grants::can_be_refreshed(db, credential, now).await? => Err(self.refusal(true)),
+            None => {
+                self.strangers.record(&self.portal, "", "refused.credential").await;
+                Err(self.refusal(true).sign_in_ended())
+            }
         }
-        self.strangers.record(&self.portal, "", "refused.credential").await;
-        Err(self.refusal(true))
     }
 
     async fn record(&self, call: CallRecord<'_>) {

@@ -4,7 +4,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use mcp_app_kit::{Caller, http::random_token};
 use serde::{Deserialize, Serialize};
 
-use super::attempts::AuthorizationRequest;
+use super::{attempts::AuthorizationRequest, provider_check::Key};
 use crate::{
     Actor, audit,
     db::{Db, Transaction},
@@ -35,6 +35,8 @@ pub struct Grant {
     pub parent_id: Option<String>,
     pub(super) oauth_request: Option<AuthorizationRequest>,
     pub(super) audience: Option<String>,
+    /// Encrypted, as `provider_check` explains.
+    pub(super) provider_token: Option<String>,
     pub created_at: i64,
     pub expires_at: Option<i64>,
 }
@@ -49,6 +51,7 @@ impl Grant {
             parent_id: None,
             oauth_request: None,
             audience: None,
+            provider_token: None,
             created_at: now.timestamp(),
             expires_at: life.map(|life| (now + life).timestamp()),
         }
@@ -56,14 +59,37 @@ impl Grant {
 
     pub async fn save(&self, tx: &Transaction) -> anyhow::Result<()> {
         let sql = "INSERT INTO grants (id, kind, employee_id, client, parent_id, oauth_request, audience,
-            created_at, expires_at)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (id) DO UPDATE SET expires_at = $9
+            created_at, expires_at, provider_token)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+            ON CONFLICT (id) DO UPDATE SET expires_at = $9, provider_token = $10
             WHERE grants.employee_id = $3";
-        let Self { id, kind, employee_id, client, parent_id, oauth_request, audience, created_at, expires_at } = self;
+        let Self {
+            id,
+            kind,
+            employee_id,
+            client,
+            parent_id,
+            oauth_request,
+            audience,
+            created_at,
+            expires_at,
+            provider_token,
+        } = self;
         let saved = tx
             .execute(
                 sql,
-                &params![id, kind, employee_id, client, parent_id, oauth_request, audience, created_at, expires_at],
+                &params![
+                    id,
+                    kind,
+                    employee_id,
+                    client,
+                    parent_id,
+                    oauth_request,
+                    audience,
+                    created_at,
+                    expires_at,
+                    provider_token
+                ],
             )
             .await?;
         anyhow::ensure!(saved == 1, "two grants drew the same id");
@@ -78,8 +104,19 @@ impl Grant {
         issued_for: Option<&str>,
         expires_at: Option<i64>,
     ) -> anyhow::Result<String> {
+        self.issue_carrying(tx, kind, None, issued_for, expires_at).await
+    }
+
+    pub(super) async fn issue_carrying(
+        &self,
+        tx: &Transaction,
+        kind: &str,
+        key: Option<&Key>,
+        issued_for: Option<&str>,
+        expires_at: Option<i64>,
+    ) -> anyhow::Result<String> {
         // The prefix lets secret scanners find one, and keeps it from looking like a command's flag.
-        let secret = format!("ep_{}", random_token());
+        let secret = format!("ep_{}{}", random_token(), key.map(Key::suffix).unwrap_or_default());
         self.adopt(tx, kind, &secret, issued_for, expires_at.into_iter().chain(self.expires_at).min()).await?;
         Ok(secret)
     }
@@ -101,21 +138,41 @@ fn caller(id: String, client: String, roles: Option<String>) -> Caller {
     Caller::new(id, roles.iter().flat_map(|roles| roles.split(',')).map(String::from).collect(), client)
 }
 
-/// The active employee whose live credential this is, and its grant's id.
+pub struct Identified {
+    pub caller: Caller,
+    pub grant_id: String,
+    pub kind: Kind,
+}
+
+/// The active employee whose live credential this is.
 pub async fn identify(
     db: &Db,
     kind: &str,
     secret: &str,
     audience: &str,
     now: DateTime<Utc>,
-) -> anyhow::Result<Option<(Caller, String)>> {
+) -> anyhow::Result<Option<Identified>> {
     let sql = "SELECT employees.id, client,
-            (SELECT string_agg(role, ',') FROM roles WHERE roles.employee_id = employees.id), grant_id
+            (SELECT string_agg(role, ',') FROM roles WHERE roles.employee_id = employees.id), grant_id, grants.kind
         FROM credentials JOIN grants ON grants.id = grant_id JOIN employees ON employees.id = grants.employee_id
         WHERE hash = $1 AND credentials.kind = $2 AND is_active = 1 AND (audience IS NULL OR audience = $3)
             AND (credentials.expires_at IS NULL OR credentials.expires_at > $4)";
     let row = db.optional(sql, &params![digest(secret), kind, audience, now.timestamp()]).await?;
-    Ok(row.map(|(id, client, roles, grant)| (caller(id, client, roles), grant)))
+    Ok(row.map(|(id, client, roles, grant_id, kind)| Identified { caller: caller(id, client, roles), grant_id, kind }))
+}
+
+/// Whether this is an expired access token of a sign-in that goes on, which its host need only refresh.
+pub(super) async fn can_be_refreshed(db: &Db, access_token: &str, now: DateTime<Utc>) -> anyhow::Result<bool> {
+    let sql = "SELECT 1 FROM credentials AS expired JOIN credentials AS refresh ON refresh.grant_id = expired.grant_id
+        WHERE expired.hash = $1 AND refresh.kind = 'refresh' AND refresh.used_at IS NULL AND refresh.expires_at > $2
+        LIMIT 1";
+    Ok(db.optional::<i64>(sql, &params![digest(access_token), now.timestamp()]).await?.is_some())
+}
+
+/// An access token stays as long as its sign-in does, so that [`can_be_refreshed`] knows it.
+pub async fn prune_credentials(db: &Db, now: DateTime<Utc>) -> anyhow::Result<()> {
+    let sql = "DELETE FROM credentials WHERE expires_at < $1 AND kind <> 'bearer'";
+    db.execute_alone(sql, &params![now.timestamp()]).await.map(drop)
 }
 
 pub async fn active_caller(db: &Db, employee: &str, client: &str) -> anyhow::Result<Option<Caller>> {
@@ -149,6 +206,12 @@ pub async fn find_key(db: &Db, id_or_key: &str) -> anyhow::Result<Option<Grant>>
     db.optional(sql, &params![id_or_key, digest(id_or_key)]).await
 }
 
+/// The number of live chat sign-ins, and of those that are checked with the provider.
+pub async fn count_chat_sign_ins(db: &Db, now: DateTime<Utc>) -> anyhow::Result<(i64, i64)> {
+    let sql = "SELECT COUNT(*), COUNT(provider_token) FROM grants WHERE kind = 'oauth' AND expires_at > $1";
+    db.one(sql, &params![now.timestamp()]).await
+}
+
 /// A person's keys and chat sign-ins.
 pub async fn connections_of(db: &Db, employee: &str, now: DateTime<Utc>) -> anyhow::Result<Vec<Grant>> {
     let sql = "SELECT * FROM grants
@@ -179,6 +242,8 @@ pub(super) struct Credential {
     pub kind: String,
     pub grant_id: String,
     pub used_at: Option<i64>,
+    /// Set once its twin from a retry has been used.
+    pub retires_at: Option<i64>,
 }
 
 /// Whether or not it has been used.
@@ -187,24 +252,28 @@ pub(super) async fn live_credential(
     secret: &str,
     now: DateTime<Utc>,
 ) -> anyhow::Result<Option<(Credential, Grant)>> {
-    let sql = "SELECT hash, kind, grant_id, used_at FROM credentials WHERE hash = $1 AND expires_at > $2";
+    let sql = "SELECT hash, kind, grant_id, used_at, retires_at FROM credentials
+        WHERE hash = $1 AND expires_at > $2 AND (retires_at IS NULL OR retires_at >= $2)";
     let Some(credential) = db.optional::<Credential>(sql, &params![digest(secret), now.timestamp()]).await? else {
         return Ok(None);
     };
     Ok(find(db, &credential.grant_id).await?.map(|grant| (credential, grant)))
 }
 
-/// Spends a code or a refresh token, and retires any twin that a retry produced. It is kept for as long as the grant
-/// is, so that a replay is recognised.
+/// Spends a code or a refresh token. It is kept for as long as the grant is, so that a replay is recognised.
+/// Any twin that a retry produced works for `grace` longer.
 pub(super) async fn spend(
     tx: &Transaction,
     credential: &Credential,
     grant: &Grant,
     now: DateTime<Utc>,
+    grace: TimeDelta,
 ) -> anyhow::Result<()> {
-    let sql = "UPDATE credentials SET used_at = CASE WHEN hash = $2 THEN CAST($3 AS BIGINT) ELSE 0 END, expires_at = $4
-        WHERE grant_id = $1 AND kind <> 'bearer' AND used_at IS NULL";
-    tx.execute(sql, &params![grant.id, credential.hash, now.timestamp(), grant.expires_at]).await.map(drop)
+    let sql = "UPDATE credentials SET used_at = $2, expires_at = $3 WHERE hash = $1";
+    tx.execute(sql, &params![credential.hash, now.timestamp(), grant.expires_at]).await?;
+    let sql = "UPDATE credentials SET retires_at = $2
+        WHERE grant_id = $1 AND kind = 'refresh' AND used_at IS NULL AND retires_at IS NULL";
+    tx.execute(sql, &params![grant.id, (now + grace).timestamp()]).await.map(drop)
 }
 
 /// Whether a refresh token that was issued for this one has been used, which proves that its reply arrived.

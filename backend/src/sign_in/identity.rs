@@ -83,28 +83,32 @@ impl Refusal {
 }
 
 /// By Microsoft's "Optional claims reference" and Google's "Verify the Google ID token".
-fn vouched_address(claims: &Claims) -> Option<&str> {
+fn vouched_address<'a>(claims: &'a Claims, trusted_domains: &[String]) -> Option<&'a str> {
     let all = &claims.all;
     let address = all["email"].as_str().filter(|address| !address.contains('\0'))?;
     let is_true = |claim: &str| all[claim] == true || all[claim] == "true" || all[claim] == "1" || all[claim] == 1;
+    let (_, domain) = address.rsplit_once('@')?;
+    let is_trusted = trusted_domains.iter().any(|trusted| trusted.eq_ignore_ascii_case(domain));
     let is_vouched = match Vendor::of(&claims.issuer) {
         // A guest's address is vouched for by their own tenant, and not by the company's.
-        Vendor::Entra => is_true("xms_edov") && !is_true("acct") && all.get("idp").is_none_or(|idp| *idp == all["iss"]),
-        // Without `hd`, anyone can have made a personal account under a company address.
-        Vendor::Google => {
-            is_true("email_verified")
-                && all["hd"]
-                    .as_str()
-                    .zip(address.rsplit_once('@'))
-                    .is_some_and(|(hd, (_, domain))| hd.eq_ignore_ascii_case(domain))
+        Vendor::Entra => {
+            let is_guest = is_true("acct") || all.get("idp").is_some_and(|idp| *idp != all["iss"]);
+            (is_true("xms_edov") || is_trusted) && !is_guest
         }
-        Vendor::Standard => is_true("email_verified"),
+        // Without `hd`, anyone can have made a personal account under a company address. With it, the account is a
+        // Workspace's, which has proved each of its domains. `hd` need not be the one in the address.
+        Vendor::Google => is_true("email_verified") && all["hd"].as_str().is_some_and(|hd| !hd.is_empty()),
+        Vendor::Standard => is_true("email_verified") || is_trusted,
     };
     is_vouched.then_some(address)
 }
 
 /// Gives the employee's ID. The pin keeps an address that changes hands from opening its last owner's pay.
-pub(super) async fn recognise(tx: &Transaction, claims: &Claims) -> anyhow::Result<Result<String, Refusal>> {
+pub(super) async fn recognise(
+    tx: &Transaction,
+    claims: &Claims,
+    trusted_domains: &[String],
+) -> anyhow::Result<Result<String, Refusal>> {
     let sql = "SELECT id, is_active, employees.email_key, identities.email_key FROM identities
         JOIN employees ON id = employee_id WHERE issuer = $1 AND subject = $2";
     let pin =
@@ -115,14 +119,14 @@ pub(super) async fn recognise(tx: &Transaction, claims: &Claims) -> anyhow::Resu
         }
         // The first address may have been a mistake, and somebody else's.
         if address.as_ref() != Some(&matched) {
-            if address.is_none() || vouched_address(claims).map(email_key) != address {
+            if address.is_none() || vouched_address(claims, trusted_domains).map(email_key) != address {
                 return Ok(Err(Refusal::OtherAddress(id)));
             }
             tx.execute("UPDATE identities SET email_key = $2 WHERE employee_id = $1", &params![id, address]).await?;
         }
         return Ok(Ok(id));
     }
-    let Some(address) = vouched_address(claims) else { return Ok(Err(Refusal::Unverified)) };
+    let Some(address) = vouched_address(claims, trusted_domains) else { return Ok(Err(Refusal::Unverified)) };
     let id = match &people::store::active_with_email(tx, address).await?[..] {
         [only] => only.id.clone(),
         [] => return Ok(Err(Refusal::NoMatch)),
@@ -169,7 +173,7 @@ mod tests {
             (entra, json!({ "xms_edov": true, "idp": "live.com" }), false),
             (google, json!({ "email_verified": true, "hd": "Example.com" }), true),
             (google, json!({ "email_verified": true }), false),
-            (google, json!({ "email_verified": true, "hd": "example.org" }), false),
+            (google, json!({ "email_verified": true, "hd": "example.org" }), true),
             (okta, json!({ "email_verified": true }), true),
             (okta, json!({ "email_verified": false, "xms_edov": true }), false),
             (okta, json!({}), false),
@@ -177,7 +181,18 @@ mod tests {
         for (issuer, mut all, is_vouched) in cases {
             (all["email"], all["iss"]) = ("mina@example.com".into(), issuer.into());
             let claims = Claims { issuer: issuer.into(), subject: String::new(), all };
-            assert_eq!(vouched_address(&claims).is_some(), is_vouched, "{}", claims.all);
+            assert_eq!(vouched_address(&claims, &["example.org".into()]).is_some(), is_vouched, "{}", claims.all);
+        }
+        let in_a_trusted_domain = [
+            (okta, json!({ "email_verified": false }), true),
+            (entra, json!({}), true),
+            (entra, json!({ "acct": 1 }), false),
+            (google, json!({ "email_verified": true }), false),
+        ];
+        for (issuer, mut all, is_vouched) in in_a_trusted_domain {
+            all["email"] = "mina@Example.com".into();
+            let claims = Claims { issuer: issuer.into(), subject: String::new(), all };
+            assert_eq!(vouched_address(&claims, &["example.com".into()]).is_some(), is_vouched, "{}", claims.all);
         }
     }
 }

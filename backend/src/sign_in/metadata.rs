@@ -42,6 +42,6 @@ pub(super) fn authorization_server(Data(portal): Data<&Arc<Portal>>) -> Json<Val
         "token_endpoint_auth_methods_supported": AUTH_METHODS,
         "revocation_endpoint_auth_methods_supported": AUTH_METHODS,
         "authorization_response_iss_parameter_supported": true,
-        "client_id_metadata_document_supported": true,
+        "client_id_metadata_document_supported": portal.settings.uses_client_documents,
     }))
 }

@@ -3,14 +3,16 @@
 
 mod attempts;
 mod authorize;
+mod budget;
 mod callback;
-mod client_document;
+pub mod client_document;
 pub mod clients;
 pub mod cookies;
 mod gate;
 pub mod grants;
 pub mod identity;
 mod metadata;
+mod provider_check;
 pub mod redirects;
 mod register;
 mod strangers;
@@ -19,8 +21,9 @@ pub mod upstream;
 
 use std::sync::Arc;
 
-pub use attempts::Purpose;
+pub use attempts::{Purpose, Visit};
 pub use authorize::send_to_provider;
+pub use budget::Budgets;
 pub use gate::Gate;
 pub use grants::active_caller;
 use mcp_app_kit::Error;
@@ -28,7 +31,7 @@ use poem::{Endpoint, EndpointExt, Route, endpoint::make_sync, get, post};
 use portal_config::Settings;
 pub use strangers::StrangerLog;
 
-use crate::Portal;
+use crate::{Portal, web::Form};
 
 /// The one scope: all that the person's roles allow.
 pub const SCOPE: &str = "portal";
@@ -43,23 +46,26 @@ fn resource(settings: &Settings) -> String {
     settings.url("/mcp")
 }
 
-/// A client may name the server with or without its path.
-fn is_our_resource(settings: &Settings, given: &str) -> bool {
-    let given = url::Url::parse(given).map(String::from).unwrap_or_default();
-    [resource(settings), settings.url("")].iter().any(|own| own == given.trim_end_matches('/'))
+/// A client may name the server with or without its path, more than once, or not at all.
+fn asks_only_for_us(settings: &Settings, request: &Form) -> bool {
+    request.resources().iter().all(|given| {
+        let given = url::Url::parse(given).map(String::from).unwrap_or_default();
+        [resource(settings), settings.url("")].iter().any(|own| own == given.trim_end_matches('/'))
+    })
 }
 
 pub fn routes(route: Route, portal: &Arc<Portal>) -> Route {
+    let Budgets { starting, continuing, tokens } = &portal.sign_in_budgets;
     let endpoints = [
-        ("/.well-known/oauth-protected-resource", get(metadata::protected_resource)),
-        ("/.well-known/oauth-protected-resource/mcp", get(metadata::protected_resource)),
-        ("/.well-known/oauth-authorization-server", get(metadata::authorization_server)),
-        ("/oauth/authorize", get(authorize::ask_consent)),
-        ("/oauth/consent", post(authorize::take_consent)),
-        ("/oauth/callback", get(callback::finish)),
-        ("/oauth/token", post(token::issue)),
-        ("/oauth/revoke", post(token::revoke)),
-        ("/oauth/register", post(register::register)),
+        ("/.well-known/oauth-protected-resource", get(metadata::protected_resource).boxed()),
+        ("/.well-known/oauth-protected-resource/mcp", get(metadata::protected_resource).boxed()),
+        ("/.well-known/oauth-authorization-server", get(metadata::authorization_server).boxed()),
+        ("/oauth/register", starting.around(post(register::register))),
+        ("/oauth/authorize", starting.around(get(authorize::ask_consent))),
+        ("/oauth/consent", continuing.around(post(authorize::take_consent))),
+        ("/oauth/callback", continuing.around(get(callback::finish))),
+        ("/oauth/token", tokens.around(post(token::issue))),
+        ("/oauth/revoke", tokens.around(post(token::revoke))),
     ];
     let strangers = Arc::new(StrangerLog::default());
     endpoints.into_iter().fold(route, |route, (path, endpoint)| match is_on(&portal.settings, portal.is_demo) {

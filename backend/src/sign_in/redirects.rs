@@ -27,6 +27,12 @@ pub fn host(uri: &str) -> String {
     parse(uri).and_then(|url| url.host_str().map(String::from)).unwrap_or_default()
 }
 
+/// The https origins in `OAUTH_REDIRECT_URIS`, which are those of the admitted chat hosts.
+pub fn origins(admitted: &[String]) -> Vec<String> {
+    let sites = admitted.iter().filter_map(|entry| parse(entry)).filter(|url| url.scheme() == "https");
+    sites.map(|url| url.origin().ascii_serialization()).collect()
+}
+
 /// Whether an entry of `OAUTH_REDIRECT_URIS` can admit anything.
 pub fn is_usable_entry(entry: &str) -> bool {
     entry == LOOPBACK || (is_safe(entry) && entry.strip_suffix('*').is_none_or(|prefix| prefix.ends_with('/')))

@@ -17,14 +17,16 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::{
-    SCOPE, StrangerLog, clients,
+    SCOPE, StrangerLog, asks_only_for_us, clients,
     grants::{self, Credential, Grant},
-    is_our_resource, redirects, resource,
+    provider_check::{self, Key},
+    redirects, resource,
 };
 use crate::{Actor, Portal, db::Transaction, spelling::digest, web::Form};
 
-/// A refresh token may be sent again this soon, by a host whose reply was lost.
-const RETRY_SECONDS: i64 = 30;
+/// A refresh token may be sent again this soon, by a host whose reply was lost or whose workers raced. Hosts have been
+/// seen to do so after 76 seconds: https://github.com/comet-ml/opik/pull/8286
+const RETRY_GRACE: TimeDelta = TimeDelta::minutes(3);
 /// An unused refresh token expires, however long `SIGN_IN_DAYS` is (RFC 9700, 4.14.2).
 /// It outlasts a month between pay days.
 const IDLE_LIFE: TimeDelta = TimeDelta::days(45);
@@ -139,7 +141,7 @@ async fn exchange(portal: &Portal, request: &Request, body: Body) -> Result<Valu
         "refresh_token" => (grants::REFRESH, form.required("refresh_token")?),
         _ => return Err(Refusal::new("unsupported_grant_type", "Use authorization_code or refresh_token.")),
     };
-    if form.get("resource").is_some_and(|given| !is_our_resource(settings, given)) {
+    if !asks_only_for_us(settings, &form) {
         return Err(Refusal::new("invalid_target", "The resource is not this server's PUBLIC_URL/mcp."));
     }
     let (tx, now) = (portal.db.begin().await?, portal.now());
@@ -161,7 +163,8 @@ async fn exchange(portal: &Portal, request: &Request, body: Body) -> Result<Valu
         (grants::CODE, Some(_)) => Some("sign_in.refused.code_replayed"),
         (grants::CODE, None) => (!proves_request(&form, &grant)).then_some("sign_in.refused.code_mismatch"),
         (_, Some(used))
-            if now.timestamp() - used > RETRY_SECONDS || grants::has_used_successor(&tx, &credential).await? =>
+            if now.timestamp() - used > RETRY_GRACE.num_seconds()
+                || grants::has_used_successor(&tx, &credential).await? =>
         {
             Some("sign_in.refused.token_reused")
         }
@@ -172,24 +175,38 @@ async fn exchange(portal: &Portal, request: &Request, body: Body) -> Result<Valu
         grants::end(tx, &Actor::new(&grant.employee_id, &grant.client, now), &grant.id, fault).await?;
         return Err(Refusal::dead_grant());
     }
+    let mut key = Key::carried_by(secret);
     if kind == grants::CODE {
+        // A code stays in the browser's history, so the key that it carries must open nothing from here on.
+        if let Some((code_key, sealed)) = key.as_ref().zip(grant.provider_token.as_ref()) {
+            let next_key = Key::random();
+            grant.provider_token = Some(next_key.seal(&code_key.open(sealed)?)?);
+            key = Some(next_key);
+        }
         grant.expires_at = Some(grant.created_at + settings.sign_in_life.num_seconds());
         grant.save(&tx).await?;
         clients::mark_used(&tx, &client.id, now + settings.sign_in_life).await?;
     }
-    if credential.used_at.is_none() {
-        grants::spend(&tx, &credential, &grant, now).await?;
+    let is_retry = credential.used_at.is_some() || credential.retires_at.is_some();
+    if !is_retry {
+        grants::spend(&tx, &credential, &grant, now, RETRY_GRACE).await?;
     }
     let expires_at = (now + settings.access_token_life).timestamp().min(grant.expires_at.unwrap_or(i64::MAX));
     let idle_at = (now + IDLE_LIFE).timestamp();
     let tokens = json!({
         "access_token": grant.issue(&tx, grants::BEARER, None, Some(expires_at)).await?,
-        "refresh_token": grant.issue(&tx, grants::REFRESH, Some(&credential.hash), Some(idle_at)).await?,
+        "refresh_token": grant.issue_carrying(&tx, grants::REFRESH, key.as_ref(), Some(&credential.hash), Some(idle_at)).await?,
         "token_type": "Bearer",
         "expires_in": expires_at - now.timestamp(),
         "scope": format!("{SCOPE} offline_access"),
     });
     tx.commit().await?;
+    // After the commit, so that no lock waits on the provider, and a second request with this token counts as a retry.
+    if let Some(key) = key.filter(|_| kind == grants::REFRESH && !is_retry)
+        && !provider_check::still_stands(portal, &grant, &key).await?
+    {
+        return Err(Refusal::dead_grant());
+    }
     Ok(tokens)
 }
 

@@ -52,7 +52,11 @@ pub(super) async fn work_out(
     }
     claim.findings =
         flags::findings(&claim.lines, money::stored_currency(&record.currency), &settings.travel, &evidence, today);
-    record.total = Some(claim.lines.iter().map(|line| line.total).sum());
+    let total = claim.lines.iter().map(|line| line.total).sum();
+    if !money::is_within_limit(total) {
+        return Err(Error::invalid("lines", "These add up to more than one claim can hold. Check the amounts."));
+    }
+    record.total = Some(total);
     record.body = Body::Claim(claim);
     Ok(())
 }

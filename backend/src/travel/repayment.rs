@@ -19,27 +19,59 @@ use crate::{
 };
 
 const PAGE: usize = 12;
+const CLAIMS_AT_ONCE: usize = 500;
 
 fn claim_total((currency, claims, total): (String, usize, i64)) -> ClaimTotal {
     ClaimTotal { claims, total: money::amount(total, &currency), currency }
 }
 
-fn totals_of<'a>(claims: impl Iterator<Item = &'a Record>) -> Vec<ClaimTotal> {
-    let mut totals: BTreeMap<String, (usize, i64)> = BTreeMap::new();
-    for claim in claims {
-        let (count, total) = totals.entry(claim.currency.clone()).or_default();
-        (*count, *total) = (*count + 1, *total + claim.total.unwrap_or(0));
+/// The number and sum of claims in each currency.
+#[derive(Default)]
+struct Tally(BTreeMap<String, (usize, i64)>);
+
+impl Tally {
+    fn add(&mut self, claim: &Record) {
+        let (count, total) = self.0.entry(claim.currency.clone()).or_default();
+        *count += 1;
+        *total += claim.total.unwrap_or(0);
     }
-    totals.into_iter().map(|(currency, (count, total))| claim_total((currency, count, total))).collect()
+
+    fn totals(self) -> Vec<ClaimTotal> {
+        self.0.into_iter().map(|(currency, (count, total))| claim_total((currency, count, total))).collect()
+    }
+}
+
+/// Reads a batch's claims a few at a time, so that memory does not grow with the batch.
+struct ClaimsOfBatch {
+    batch: i64,
+    last_number: i64,
+    unread: std::vec::IntoIter<Record>,
+}
+
+impl ClaimsOfBatch {
+    fn new(batch: i64) -> Self {
+        Self { batch, last_number: 0, unread: Default::default() }
+    }
+
+    async fn next(&mut self, db: &Db) -> anyhow::Result<Option<Record>> {
+        if self.unread.len() == 0 {
+            let sql = "SELECT * FROM requests WHERE batch = $1 AND number > $2 ORDER BY number LIMIT $3";
+            self.unread = db.all(sql, &params![self.batch, self.last_number, CLAIMS_AT_ONCE]).await?.into_iter();
+        }
+        Ok(self.unread.next().inspect(|claim| self.last_number = claim.number))
+    }
+}
+
+async fn ready_totals(db: &Db) -> anyhow::Result<Vec<ClaimTotal>> {
+    let sql = "SELECT currency, COUNT(*), CAST(SUM(total) AS BIGINT) FROM requests
+        WHERE kind = 'claim' AND status = 'approved' GROUP BY currency ORDER BY currency";
+    Ok(db.all(sql, &[]).await?.into_iter().map(claim_total).collect())
 }
 
 pub async fn overview(db: &Db, page: Page) -> anyhow::Result<Repayments> {
-    let ready = "SELECT currency, COUNT(*), CAST(SUM(total) AS BIGINT) FROM requests
-        WHERE kind = 'claim' AND status = 'approved'
-        GROUP BY currency ORDER BY currency";
     let batches = "SELECT * FROM batches ORDER BY number DESC LIMIT $1 OFFSET $2";
     let (batches, paging) = page.take(PAGE, db.all::<Batch>(batches, &params![PAGE + 1, page.offset(PAGE)]).await?);
-    Ok(Repayments { ready: db.all(ready, &[]).await?.into_iter().map(claim_total).collect(), batches, paging })
+    Ok(Repayments { ready: ready_totals(db).await?, batches, paging })
 }
 
 pub async fn batch(db: &Db, number: i64) -> anyhow::Result<Batch> {
@@ -49,19 +81,20 @@ pub async fn batch(db: &Db, number: i64) -> anyhow::Result<Batch> {
 
 /// Puts every approved claim in a new batch, if there are any.
 pub async fn create_batch(tx: &Transaction, actor: &Actor) -> anyhow::Result<Option<i64>> {
-    let claims: Vec<Record> =
-        tx.all("SELECT * FROM requests WHERE kind = 'claim' AND status = 'approved' ORDER BY number", &[]).await?;
-    if claims.is_empty() {
+    let totals = ready_totals(tx).await?;
+    if totals.is_empty() {
         return Ok(None);
     }
-    let totals = totals_of(claims.iter());
     let number: i64 = tx.one("SELECT COALESCE(MAX(number), 0) + 1 FROM batches", &[]).await?;
     tx.execute(
         "INSERT INTO batches (number, created_on, totals, paid_by_payslip) VALUES ($1, $2, $3, '[]')",
         &params![number, actor.today(), totals],
     )
     .await?;
-    for mut claim in claims {
+    let sql = "UPDATE requests SET batch = $1 WHERE kind = 'claim' AND status = 'approved'";
+    tx.execute(sql, &params![number]).await?;
+    let mut claims = ClaimsOfBatch::new(number);
+    while let Some(mut claim) = claims.next(tx).await? {
         claim.export(number, actor.today());
         approvals::store::save(tx, &mut claim, actor.now).await?;
     }
@@ -71,16 +104,19 @@ pub async fn create_batch(tx: &Transaction, actor: &Actor) -> anyhow::Result<Opt
 
 /// Notes what a batch's file leaves out, so that its totals still explain the file.
 pub async fn count_paid_by_payslip(tx: &Transaction, batch: i64) -> anyhow::Result<()> {
-    let totals = totals_of(claims_in(tx, batch).await?.iter().filter(|claim| is_out_of_batch(claim)));
-    tx.execute("UPDATE batches SET paid_by_payslip = $2 WHERE number = $1", &params![batch, totals]).await.map(drop)
+    let mut tally = Tally::default();
+    let mut claims = ClaimsOfBatch::new(batch);
+    while let Some(claim) = claims.next(tx).await? {
+        if is_out_of_batch(&claim) {
+            tally.add(&claim);
+        }
+    }
+    let sql = "UPDATE batches SET paid_by_payslip = $2 WHERE number = $1";
+    tx.execute(sql, &params![batch, tally.totals()]).await.map(drop)
 }
 
 fn is_out_of_batch(record: &Record) -> bool {
     matches!(&record.body, Body::Claim(claim) if claim.is_out_of_batch)
-}
-
-async fn claims_in(db: &Db, batch: i64) -> anyhow::Result<Vec<Record>> {
-    db.all("SELECT * FROM requests WHERE batch = $1 ORDER BY number", &params![batch]).await
 }
 
 /// The same rows each time, less what a payslip paid before the batch was paid. With no batch, the header.
@@ -88,8 +124,11 @@ pub async fn write_batch(db: &Db, batch: Option<i64>, out: impl Write) -> anyhow
     let header = ["Batch", "Claim", "Employee ID", "Name", "Cost Center", "Title", "Amount", "Currency", "Approved On"];
     let mut csv = spreadsheet::Writer::new(out, &header)?;
     let Some(batch) = batch else { return csv.finish() };
-    let claims = claims_in(db, batch).await?;
-    for claim in claims.into_iter().filter(|claim| !is_out_of_batch(claim)) {
+    let mut claims = ClaimsOfBatch::new(batch);
+    while let Some(claim) = claims.next(db).await? {
+        if is_out_of_batch(&claim) {
+            continue;
+        }
         let employee = people::store::get(db, &claim.employee_id).await?;
         let approved_on = claim.timeline.iter().rfind(|event| event.by.is_some()).map(|event| event.on);
         csv.row(&[
@@ -113,7 +152,8 @@ pub async fn mark_paid(tx: &Transaction, settings: &Settings, actor: &Actor, num
         return Ok(false);
     }
     tx.execute("UPDATE batches SET paid_on = $2 WHERE number = $1", &params![number, actor.today()]).await?;
-    for mut claim in claims_in(tx, number).await? {
+    let mut claims = ClaimsOfBatch::new(number);
+    while let Some(mut claim) = claims.next(tx).await? {
         if pay(tx, settings, actor, &mut claim).await? {
             approvals::store::save(tx, &mut claim, actor.now).await?;
         }

@@ -106,6 +106,10 @@ pub async fn remove_receipt(tx: &Transaction, claim: &str, id: &str) -> anyhow::
     Ok(tx.execute("DELETE FROM receipts WHERE id = $1 AND request_id = $2", &params![id, claim]).await? > 0)
 }
 
+pub async fn remove_receipts(tx: &Transaction, claim: &str) -> anyhow::Result<()> {
+    tx.execute("DELETE FROM receipts WHERE request_id = $1", &params![claim]).await.map(drop)
+}
+
 /// Its claim, name and content.
 pub async fn receipt(db: &Db, id: &str) -> anyhow::Result<Option<(String, String, Blob)>> {
     db.optional("SELECT request_id, name, content FROM receipts WHERE id = $1", &params![id]).await

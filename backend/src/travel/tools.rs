@@ -114,6 +114,9 @@ struct ClaimInput {
     /// The trip that it belongs to, if any.
     #[schemars(length(max = 32))]
     trip_id: Option<String>,
+    /// True to take the draft off its trip.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    remove_trip: Option<bool>,
     /// Any text. A retry with the same key creates no second claim.
     #[schemars(length(max = 100))]
     idempotency_key: Option<String>,
@@ -128,7 +131,7 @@ async fn save_claim(call: Call, input: ClaimInput) -> Result<Request> {
     }
     draft.record.title = filled("title", &input.title)?;
     let linked = if let Body::Claim(claim) = &draft.record.body { claim.trip_id.clone() } else { None };
-    let trip_id = input.trip_id.or(linked).filter(|id| !id.is_empty());
+    let trip_id = input.trip_id.or(linked).filter(|_| input.remove_trip != Some(true));
     claims::work_out(&tx, settings, &mut draft.record, trip_id.as_deref(), input.lines, call.now.date_naive()).await?;
     draft.save(tx, &call).await
 }

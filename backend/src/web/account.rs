@@ -14,9 +14,9 @@ use super::{Form, notice, page, refuse_other_sites, session::Session};
 use crate::{
     Portal, demo,
     sign_in::{
-        self, Purpose, StrangerLog,
+        self, Purpose, StrangerLog, Visit,
         cookies::{self, Jar},
-        grants::{self, BEARER, Kind},
+        grants::{self, BEARER, Identified, Kind},
     },
 };
 
@@ -57,7 +57,11 @@ pub async fn start_sign_in(
         refuse_other_sites(portal, request)?;
         let form = Form::of_body(request, body).await?;
         match sign_in::is_on(&portal.settings, portal.is_demo) {
-            true => sign_in::send_to_provider(portal, request, Purpose::Web { next: next_page(&form).into() }).await,
+            true => {
+                let visit = Visit::new(Purpose::Web { next: next_page(&form).into() });
+                let visit = Visit { chooses_account: form.get("another_account").is_some(), ..visit };
+                sign_in::send_to_provider(portal, request, visit).await
+            }
             false => with_key(portal, strangers, &form).await,
         }
     };
@@ -67,7 +71,8 @@ pub async fn start_sign_in(
 async fn with_key(portal: &Portal, strangers: &StrangerLog, form: &Form) -> Result<Response> {
     let (key, now) = (form.get("key").unwrap_or_default().trim(), portal.now());
     // No token has the empty audience, so only a key passes.
-    let Some((caller, key_id)) = grants::identify(&portal.db, BEARER, key, "", now).await? else {
+    let Some(Identified { caller, grant_id: key_id, .. }) = grants::identify(&portal.db, BEARER, key, "", now).await?
+    else {
         strangers.record(portal, "web page", "refused.credential").await;
         let refused = sign_in_form(portal, next_page(form), Some("That key is not valid, or no longer is."))?;
         return Ok(refused.with_status(Code::Forbidden.status()).into_response());

@@ -29,6 +29,8 @@ use crate::{
 const UPLOAD_LIMIT: usize = 64 << 20;
 const RUNS_SHOWN: usize = 24;
 const LINES_SHOWN: usize = 500;
+/// One import may take 600 MB, so a process runs one at a time.
+static IMPORT_UNDER_WAY: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
 /// Each kind of import, and who may run it.
 const IMPORTS: [(&str, &[&str]); 4] =
     [("people", &[ADMIN]), ("pay", &[PAYROLL]), ("leave", &[ADMIN]), ("rates", &[ADMIN, FINANCE])];
@@ -118,7 +120,9 @@ pub async fn import(session: Session, request: &Request, body: Body) -> Result<J
         portal.read_log.record(&actor, &format!("{kind:?}.preview").to_lowercase(), "").await?;
     }
     // A large file takes seconds of work, which must not hold up other requests.
+    let running = IMPORT_UNDER_WAY.lock().await;
     let work = move || {
+        let _until_done = running;
         runtime.block_on(
             Import { portal: &portal, actor: &actor, options: &options, progress: ProgressBar::hidden() }
                 .file(kind, file),
@@ -165,7 +169,7 @@ pub async fn profile_changes(session: Session) -> Response {
         session.require(&[ADMIN], "profile changes").await?;
         let mut csv = crate::spreadsheet::new_download();
         people::changes::export(&session.portal, &session.actor(), &mut csv).await?;
-        Ok(FileType::CSV.download("profile changes", csv))
+        FileType::CSV.download("profile changes", csv)
     };
     session.respond(download).await
 }

@@ -5,8 +5,12 @@ use poem::{Body, Request};
 
 const LIMIT: usize = 16 << 10;
 
-/// A query or a form's body, by OAuth's rules: an empty value is absent, and no name may come twice.
-pub struct Form(HashMap<String, String>);
+/// A query or a form's body, by OAuth's rules: an empty value is absent, and no name but `resource` may come twice.
+#[derive(Default)]
+pub struct Form {
+    values: HashMap<String, String>,
+    resources: Vec<String>,
+}
 
 impl Form {
     pub fn of_query(request: &Request) -> Result<Self> {
@@ -18,17 +22,23 @@ impl Form {
     }
 
     fn parse(encoded: &[u8]) -> Result<Self> {
-        let mut values = HashMap::new();
+        let mut form = Self::default();
         for (name, value) in url::form_urlencoded::parse(encoded).filter(|(_, value)| !value.is_empty()) {
-            if value.contains('\0') || values.insert(name.into_owned(), value.into_owned()).is_some() {
+            if name == "resource" {
+                form.resources.push(value.into_owned());
+            } else if value.contains('\0') || form.values.insert(name.into_owned(), value.into_owned()).is_some() {
                 return Err(Error::invalid("", "A parameter is repeated, or holds a NUL character."));
             }
         }
-        Ok(Self(values))
+        Ok(form)
+    }
+
+    pub fn resources(&self) -> &[String] {
+        &self.resources
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(String::as_str)
+        self.values.get(name).map(String::as_str)
     }
 
     pub fn required(&self, name: &str) -> Result<&str> {

@@ -11,17 +11,19 @@ use std::sync::Arc;
 use askama::Template;
 pub use form::Form;
 use mcp_app_kit::{Code, Error, Result};
-use poem::{EndpointExt, Request, Response, Route, get, http::header, post};
+use poem::{EndpointExt, Request, Response, Route, endpoint::make_sync, get, http::header, post, web::Redirect};
 use portal_frontend::pages::{Notice, SCRIPT};
 
 use crate::{Portal, sign_in::StrangerLog};
 
 pub fn routes(route: Route, portal: &Arc<Portal>) -> Route {
+    let start_sign_in = portal.sign_in_budgets.starting.around(account::start_sign_in);
     let endpoints = [
         ("/portal", get(views::show)),
+        ("/portal/", get(make_sync(|_| Redirect::temporary("/portal")))),
         ("/portal/:section", get(views::show)),
         ("/portal/tools/:name", post(views::call)),
-        ("/portal/sign-in", get(account::sign_in_page).post(account::start_sign_in)),
+        ("/portal/sign-in", get(account::sign_in_page).post(start_sign_in)),
         ("/portal/sign-out", post(account::sign_out)),
         ("/portal/apps", get(account::apps).post(account::disconnect)),
         ("/portal/admin", get(admin::page)),
@@ -33,6 +35,10 @@ pub fn routes(route: Route, portal: &Arc<Portal>) -> Route {
     endpoints
         .into_iter()
         .fold(route, |route, (path, endpoint)| route.at(path, endpoint.data(portal.clone()).data(strangers.clone())))
+}
+
+pub fn is_from_browser(request: &Request) -> bool {
+    request.header(header::ACCEPT).is_some_and(|types| types.contains("text/html"))
 }
 
 /// For the steps of a sign-in. The server's own check lets `ALLOWED_ORIGINS` through, and those sites' scripts must

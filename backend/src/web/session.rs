@@ -15,7 +15,7 @@ use crate::{
     },
     sign_in::{
         cookies::Jar,
-        grants::{self, COOKIE},
+        grants::{self, COOKIE, Identified},
     },
     spelling::digest,
 };
@@ -34,7 +34,7 @@ impl<'a> FromRequest<'a> for Session {
         let dispatcher = request.data::<Arc<Dispatcher>>().expect("the server gives each route its dispatcher").clone();
         let cookie = Jar::Session.read(&portal.settings, request).unwrap_or_default();
         let found = grants::identify(&portal.db, COOKIE, &cookie, "", portal.now()).await.map_err(Error::from)?;
-        let Some((caller, grant_id)) = found else {
+        let Some(Identified { caller, grant_id, .. }) = found else {
             if request.headers().contains_key("x-csrf-token") {
                 return Err(Error::new(Code::Unauthorized, "You are signed out.").into());
             }

@@ -123,7 +123,7 @@ async fn a_request_follows_a_change_of_manager_and_the_new_one_is_told() {
     assert_eq!(hugo.refused("decide_request", click(&minas, "approve")).await["code"], "not_found");
     assert_eq!(queue(&gita).await, ["C-1001"]);
     let told: i64 =
-        portal.portal.db.one("SELECT COUNT(*) FROM outbox WHERE message LIKE '%gita@example.com%'", &[]).await.unwrap();
+        portal.portal.db.one("SELECT COUNT(*) FROM jobs WHERE payload LIKE '%gita@example.com%'", &[]).await.unwrap();
     assert_eq!(told, 1);
 
     company.import("people", "Employee ID,Name,Status\nhugo,Hugo Ferreira,inactive\n", "--partial");
@@ -144,12 +144,8 @@ async fn fifty_simultaneous_approvals_record_one_decision_and_one_notification()
     assert_eq!(outcomes.iter().filter(|outcome| outcome.is_ok()).count(), 1);
     assert!(outcomes.iter().filter_map(|outcome| outcome.as_ref().err()).all(|error| error["code"] == "conflict"));
     assert_eq!(column(&reload(&mina, &halfway).await["timeline"], "what").len(), 4);
-    let told: i64 = replicas[0]
-        .portal
-        .db
-        .one("SELECT COUNT(*) FROM outbox WHERE message LIKE '%was approved%'", &[])
-        .await
-        .unwrap();
+    let told: i64 =
+        replicas[0].portal.db.one("SELECT COUNT(*) FROM jobs WHERE payload LIKE '%was approved%'", &[]).await.unwrap();
     assert_eq!((told, company.ok("export reimbursements").lines().count()), (1, 2));
 }
 
@@ -218,7 +214,7 @@ async fn whoever_takes_over_a_queue_is_told_and_can_pass_it_on() {
     approve(&pavel, &reload(&pavel, &waiting).await).await;
     company.ok("role grant dov finance");
     for newcomer in ["ines", "dov"] {
-        let sql = format!("SELECT COUNT(*) FROM outbox WHERE message LIKE '%{newcomer}@example.com%'");
+        let sql = format!("SELECT COUNT(*) FROM jobs WHERE payload LIKE '%{newcomer}@example.com%'");
         assert_eq!(portal.portal.db.one::<i64>(&sql, &[]).await.unwrap(), 1, "{newcomer}");
     }
 }

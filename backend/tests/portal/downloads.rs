@@ -86,3 +86,31 @@ async fn a_receipt_is_saved_by_a_browser_under_a_harmless_name() {
     assert_eq!(response.headers()["content-type"], "image/png");
     assert_eq!(response.headers()["content-disposition"], "attachment; filename=\"c-1001-a-set-cookie-b.png\"");
 }
+
+#[tokio::test]
+async fn a_probe_leaves_no_audit_entry() {
+    let company = Company::staffed();
+    company.pay("mina,2027-01-29,earning,Salary,100,USD\n");
+    let portal = company.serve().await;
+    let probe = portal.anonymous().request(reqwest::Method::HEAD, &payslip_link(&portal, "mina").await);
+    assert_eq!(probe.send().await.unwrap().status(), 200);
+    assert_eq!(company.ok("audit --action document.download").lines().count(), 1, "the header alone");
+}
+
+#[tokio::test]
+async fn a_discarded_draft_loses_its_receipts_and_a_withdrawn_claim_keeps_them() {
+    let company = Company::staffed();
+    let portal = company.serve().await;
+    let mina = portal.client("mina");
+    for (is_submitted, receipts_left) in [(false, 0), (true, 1)] {
+        let line = json!({ "date": "2027-02-01", "category": "ground", "description": "Taxi", "amount": "20" });
+        let id = mina.call("save_claim", json!({ "title": "Taxi", "lines": [line] })).await["id"].take();
+        mina.call("attach_receipt", json!({ "id": id, "upload": { "name": "taxi.pdf", "base64": "JVBERi0xLjc=" } }))
+            .await;
+        if is_submitted {
+            mina.call("submit_request", json!({ "id": id })).await;
+        }
+        mina.call("withdraw_request", json!({ "id": id })).await;
+        assert_eq!(portal.portal.db.one::<i64>("SELECT COUNT(*) FROM receipts", &[]).await.unwrap(), receipts_left);
+    }
+}

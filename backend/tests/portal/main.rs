@@ -13,6 +13,7 @@ mod databases;
 mod downloads;
 mod first_run;
 mod manual;
+mod padding;
 mod pay;
 mod people;
 mod repayment;

@@ -108,20 +108,20 @@ async fn emergency_contacts_outlive_files_with_room_for_one() {
     let company = Company::staffed();
     let portal = company.serve().await;
     let (mina, gita) = (portal.client("mina"), portal.client("gita"));
-    let change = async |contacts| {
-        let draft = mina.call("update_my_info", json!({ "emergency_contacts": contacts })).await;
+    let change = async |update| {
+        let draft = mina.call("update_my_info", update).await;
         approve(&gita, &submit(&mina, &draft).await).await;
     };
     let after_import = async |name: &str, field| {
         company.import("people", format!("Employee ID,Name,Emergency Contact\nmina,Mina Aldane,{name}\n"), "--partial");
         json!(column(&mina.call("get_employee_info", json!({})).await["emergency_contacts"], field))
     };
-    change(json!([{ "name": "Bo", "phone": "1" }, { "name": "Una", "phone": "2" }])).await;
+    change(json!({ "emergency_contacts": [{ "name": "Bo", "phone": "1" }, { "name": "Una", "phone": "2" }] })).await;
     assert_eq!(after_import("Bo", "phone").await, json!(["1", "2"]));
     assert_eq!(after_import("Ada", "phone").await, json!([null, "2"]));
     for first in ["Una", "", ""] {
         assert_eq!(after_import(first, "name").await, json!(["Una"]));
     }
-    change(json!([])).await;
+    change(json!({ "remove": ["emergency_contacts"] })).await;
     assert_eq!(after_import("", "name").await, json!([]));
 }

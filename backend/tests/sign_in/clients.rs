@@ -41,21 +41,30 @@ async fn a_changed_list_admits_https_hosts_and_shuts_the_old_ones_out() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn past_the_cap_the_oldest_unused_registration_gives_way() {
+async fn past_the_cap_the_oldest_unused_registration_gives_way_unless_its_sign_in_is_under_way() {
     let office = Office::new();
     let portal = office.serve().await;
     let (used, _) = office.connect(&portal, "mina").await;
-    let oldest = Host::register(&portal.url).await;
+    let (idle, signing_in) = (Host::register(&portal.url).await, Host::register(&portal.url).await);
+    portal.advance(TimeDelta::hours(1));
+    let browser = Browser::new(&portal.url);
+    let callback = office.provider.sign_in(&signing_in.consent(&browser).await, account("hugo"));
+    let just_registered = Host::register(&portal.url).await;
     office.database.execute(
-        "WITH RECURSIVE counter (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counter WHERE n < 1999)
+        "WITH RECURSIVE counter (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counter WHERE n < 2500)
         INSERT INTO oauth_clients (id, name, redirect_uris, is_used, expires_at)
-        SELECT 'filler-' || n, 'Filler', '[]', 0, expires_at + 1 FROM counter, oauth_clients WHERE is_used = 0",
+        SELECT 'filler-' || n, 'Filler', '[]', 0, (SELECT MAX(expires_at) + 1 FROM oauth_clients WHERE is_used = 0)
+        FROM counter",
     );
     portal.advance(TimeDelta::minutes(1));
-    let newest = Host::register(&portal.url).await;
-    assert_eq!(rows(&portal, "oauth_clients WHERE is_used = 0").await, 2000);
-    oldest.ask(&[]).await.assert_shows(400, UNREGISTERED);
-    assert_eq!((used.ask(&[]).await.status, newest.ask(&[]).await.status), (200, 200));
+    Host::register(&portal.url).await;
+    idle.ask(&[]).await.assert_shows(400, UNREGISTERED);
+    assert_eq!(signing_in.exchange(&browser.get(&callback).await.parameter("code").unwrap(), &[]).await.status, 200);
+    assert_eq!((used.ask(&[]).await.status, just_registered.ask(&[]).await.status), (200, 200));
+
+    portal.advance(TimeDelta::hours(1));
+    Host::register(&portal.url).await;
+    assert!(rows(&portal, "oauth_clients WHERE is_used = 0").await <= 2000);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -32,7 +32,51 @@ async fn denying_tells_the_client_and_spends_the_attempt() {
     assert!(denied.redirect().starts_with(CHATGPT));
     let told = ["error", "state", "iss", "code"].map(|name| denied.parameter(name).unwrap_or_default());
     assert_eq!(told, ["access_denied", "a b&c", PUBLIC_URL, ""]);
-    browser.post("/oauth/consent", &[("attempt", &attempt), ("answer", "allow")]).await.assert_shows(400, START_AGAIN);
+    let too_late = browser.post("/oauth/consent", &[("attempt", &attempt), ("answer", "allow")]).await;
+    assert_eq!(too_late.redirect(), denied.redirect());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn both_clicks_of_a_double_click_lead_to_the_same_sign_in() {
+    let office = Office::new();
+    let portal = office.serve().await;
+    let (host, browser) = (Host::register(&portal.url).await, Browser::new(&portal.url));
+    let attempt = browser.get(&host.authorization(&[])).await.field("attempt");
+    let allow = [("attempt", attempt.as_str()), ("answer", "allow")];
+    let (first, second) = tokio::join!(browser.post("/oauth/consent", &allow), browser.post("/oauth/consent", &allow));
+    assert_eq!(first.redirect(), second.redirect());
+    assert!(browser.get(&office.provider.sign_in(&second, account("mina"))).await.parameter("code").is_some());
+    browser.post("/oauth/consent", &allow).await.assert_shows(400, START_AGAIN);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn after_a_wrong_account_another_can_be_chosen_for_the_same_connection() {
+    let office = Office::new();
+    let portal = office.serve().await;
+    let (host, browser) = (Host::register(&portal.url).await, Browser::new(&portal.url));
+    let refused = browser.get(&office.provider.sign_in(&host.consent(&browser).await, account("stranger"))).await;
+    refused.assert_shows(403, "stranger@example.com");
+    let again = browser.post("/oauth/consent", &[("attempt", &refused.field("attempt")), ("answer", "allow")]).await;
+    assert_eq!(again.parameter("prompt").unwrap(), "login consent");
+    let answer = browser.get(&office.provider.sign_in(&again, account("mina"))).await;
+    assert_eq!(answer.parameter("state").unwrap(), "a b&c");
+    assert_eq!(host.exchange(&answer.parameter("code").unwrap(), &[]).await.status, 200);
+
+    office.provider.state().metadata["prompt_values_supported"] = json!(["select_account"]);
+    let on_the_web = browser.post("/portal/sign-in", &[("another_account", "true")]).await;
+    assert_eq!(on_the_web.parameter("prompt").unwrap(), "select_account");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_resource_may_be_repeated_if_each_is_ours() {
+    let office = Office::new();
+    let portal = office.serve().await;
+    let host = Host::register(&portal.url).await;
+    let twice = [("resource", RESOURCE), ("resource", PUBLIC_URL)];
+    host.ask(&twice).await.assert_shows(200, "Connect");
+    assert_eq!(host.exchange(&host.code(&office.provider, account("mina")).await, &twice).await.status, 200);
+    let with_another = host.ask(&[("resource", "https://other.example"), ("resource", RESOURCE)]).await;
+    assert_eq!(with_another.parameter("error").unwrap(), "invalid_target");
 }
 
 #[tokio::test(flavor = "multi_thread")]

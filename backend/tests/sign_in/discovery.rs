@@ -36,9 +36,8 @@ async fn the_challenge_leads_to_metadata_that_hosts_accept() {
     let portal = office.serve().await;
     let pointer =
         format!("resource_metadata=\"{PUBLIC_URL}/.well-known/oauth-protected-resource/mcp\", scope=\"portal\"");
-    for (client, error) in
-        [(portal.anonymous(), ""), (portal.anonymous().with_key("wrong"), "error=\"invalid_token\", ")]
-    {
+    let invalid = "error=\"invalid_token\", error_description=\"The token has expired or was revoked\", ";
+    for (client, error) in [(portal.anonymous(), ""), (portal.anonymous().with_key("wrong"), invalid)] {
         for request in [client.post("/mcp").json(&json!({})), client.get("/mcp"), client.get("/list_tools")] {
             let reply = Page::of(request).await;
             assert_eq!((reply.status, reply.header("www-authenticate")), (401, &*format!("Bearer {error}{pointer}")));

@@ -20,7 +20,8 @@ fn start_frontend(shutdown: &Shutdown) -> String {
 }
 
 fn settings(backend: &str, frontend: &str, rest: &str) -> String {
-    format!("public_url = {backend:?}\nfrontend_url = {frontend:?}\n{rest}")
+    // With documents on, `doctor` would try to fetch the real hosts' own.
+    format!("public_url = {backend:?}\nfrontend_url = {frontend:?}\noauth_client_documents = false\n{rest}")
 }
 
 #[track_caller]
@@ -45,6 +46,10 @@ async fn a_healthy_set_up_passes_and_each_fault_is_named_with_its_remedy() {
         assert_contains(&report, &format!("ok    {check}"));
     }
     assert_contains(&report, &format!("redirect URI: {}/oauth/callback", portal.url));
+
+    assert_contains(&report, "at each refresh is in force");
+    provider.state().metadata["scopes_supported"] = serde_json::json!(["openid"]);
+    assert_contains(company.ok("doctor"), "at each refresh is not in force");
 
     // The provider stands for some other program at that address.
     let other_name = portal.url.replace("localhost", "127.0.0.1");

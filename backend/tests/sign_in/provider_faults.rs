@@ -101,3 +101,26 @@ async fn nobody_is_sent_to_a_sign_in_page_in_plain_http() {
     office.provider.state().metadata["authorization_endpoint"] = "http://provider.example/authorize".into();
     Browser::new(&portal.url).post("/portal/sign-in", &[]).await.assert_shows(503, "sign-in service");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn each_vendors_own_ways_are_accepted() {
+    let office = Office::with("oidc_trusted_domains = [\"@Example.com\"]");
+    let portal = office.serve().await;
+    let host = Host::register(&portal.url).await;
+    let with = |changes: serde_json::Value| {
+        let mut claims = account("mina");
+        claims.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        claims
+    };
+    let okta = json!({ "email_verified": false });
+    let auth0 = json!({ "updated_at": "2025-12-23T10:59:07.841Z" });
+    let zitadel = json!({ "aud": ["project", "portal"], "azp": "portal" });
+    for claims in [okta, auth0, zitadel] {
+        office.ok("reset-sign-in mina");
+        assert_eq!(holder(&portal, &host.sign_in(&office.provider, with(claims)).await.access).await.unwrap(), "mina");
+    }
+    let for_a_sibling = with(json!({ "aud": ["sibling", "portal"], "azp": "sibling" }));
+    host.authorize(&office.provider, for_a_sibling).await.assert_shows(403, UNCONFIRMED);
+    let elsewhere = json!({ "sub": "x", "email": "hugo@mail.example.com", "email_verified": false });
+    host.authorize(&office.provider, elsewhere).await.assert_shows(403, "did not vouch");
+}

@@ -51,7 +51,7 @@ async fn reusing_a_refresh_token_ends_its_family_and_no_other() {
     let unrelated = host.sign_in(&office.provider, account("mina")).await;
     let second = Tokens::of(&host.refresh(&first.refresh).await);
     assert_ne!(second.refresh, first.refresh);
-    portal.advance(TimeDelta::seconds(31));
+    portal.advance(TimeDelta::seconds(181));
     assert_oauth_error(&host.refresh(&first.refresh).await, 400, "invalid_grant");
     assert_oauth_error(&host.refresh(&second.refresh).await, 400, "invalid_grant");
     assert_eq!(holder(&portal, &second.access).await, None);
@@ -60,18 +60,26 @@ async fn reusing_a_refresh_token_ends_its_family_and_no_other() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_quick_retry_keeps_the_sign_in_but_cannot_fork_it() {
+async fn either_twin_of_a_retry_works_and_using_one_ends_the_other_after_the_grace() {
     let office = Office::new();
     let portal = office.serve().await;
-    let (host, first) = office.connect(&portal, "mina").await;
-    let lost = Tokens::of(&host.refresh(&first.refresh).await);
-    portal.advance(TimeDelta::seconds(30));
-    let retried = Tokens::of(&host.refresh(&first.refresh).await);
-    let next = Tokens::of(&host.refresh(&retried.refresh).await);
-    assert_eq!(holder(&portal, &next.access).await.unwrap(), "mina");
+    for chosen in [0, 1] {
+        let (host, first) = office.connect(&portal, "mina").await;
+        let original = Tokens::of(&host.refresh(&first.refresh).await);
+        portal.advance(TimeDelta::seconds(180));
+        let twins = [original, Tokens::of(&host.refresh(&first.refresh).await)];
+        portal.advance(TimeDelta::hours(1));
+        let next = Tokens::of(&host.refresh(&twins[chosen].refresh).await);
+        portal.advance(TimeDelta::seconds(180));
+        let from_the_other = Tokens::of(&host.refresh(&twins[1 - chosen].refresh).await);
+        portal.advance(TimeDelta::seconds(1));
+        assert_oauth_error(&host.refresh(&twins[1 - chosen].refresh).await, 400, "invalid_grant");
 
-    assert_oauth_error(&host.refresh(&lost.refresh).await, 400, "invalid_grant");
-    assert_eq!(holder(&portal, &next.access).await, None);
+        let last = Tokens::of(&host.refresh(&next.refresh).await);
+        portal.advance(TimeDelta::seconds(181));
+        assert_oauth_error(&host.refresh(&from_the_other.refresh).await, 400, "invalid_grant");
+        assert_eq!(holder(&portal, &last.access).await.unwrap(), "mina");
+    }
 }
 
 #[tokio::test(flavor = "multi_thread")]

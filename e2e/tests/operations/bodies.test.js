@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
 import { callTool } from '../../support/client.js';
 import { startProvider } from '../../support/provider.js';
@@ -7,12 +6,11 @@ import { eventually } from '../../support/wait.js';
 import { newClaim, post } from './support/claims.js';
 import { openCompany, PEOPLE } from './support/company.js';
 import { newSqlite } from './support/databases.js';
+import { assertPeakBelow, CAPPED } from './support/memory.js';
 import { launch } from '../../support/programs.js';
 import { openLegacyStream, openSocket, postHead } from './support/sockets.js';
 
 const MEBIBYTE = Buffer.alloc(1 << 20, ' ');
-/** The allocator reserves more than it touches, so the peak that is asserted is well below the hard cap. */
-const [CAP_BYTES, PEAK_BYTES] = [1 << 30, 512 << 20];
 /** Those that take a body and are not in the OpenAPI document. */
 const UNLISTED_ROUTES = [
   '/mcp',
@@ -32,16 +30,12 @@ async function startCapped(t) {
   // A key opens a web session only where company sign-in is off, and the OAuth routes need it on.
   const credentials = { ...(await signIn(await serve(), key)), authorization: `Bearer ${key}` };
   const provider = await startProvider(t);
-  const server = await serve({ settings: provider.env, wrapper: ['prlimit', `--data=${CAP_BYTES}`] });
+  const server = await serve({ settings: provider.env, wrapper: CAPPED });
   provider.register(`http://localhost:${server.port}`);
   return { key, credentials, database, server };
 }
 
-async function assertWithinCap(server) {
-  const status = await readFile(`/proc/${server.program.pid}/status`, 'utf8');
-  const peak = status.match(/VmHWM:\s*(\d+) kB/)[1] * 1024;
-  assert.ok(peak < PEAK_BYTES, `The server took ${peak >> 20} MiB.`);
-}
+const assertWithinCap = (server) => assertPeakBelow(server, 512);
 
 async function signIn(server, key) {
   const form = { method: 'POST', body: new URLSearchParams({ key }), redirect: 'manual' };

@@ -34,7 +34,8 @@ async function startDatabaseService(t, { services, configs }) {
 async function startService(t, { command, environment, healthcheck, ports: [port] }, postgres) {
   assert.equal(environment.HOST ?? environment.FRONTEND_HOST, '0.0.0.0');
   const database = `@127.0.0.1:${postgres.port}`;
-  const local = (value) => (value === '0.0.0.0' ? '127.0.0.1' : value.replace('@postgres:5432', database));
+  const reachable = (value) => value.replace('@postgres:5432', database).replace('//frontend:', '//127.0.0.1:');
+  const local = (value) => (value === '0.0.0.0' ? '127.0.0.1' : reachable(value));
   const env = Object.fromEntries(Object.entries(environment).map(([name, value]) => [name, local(value)]));
   const [options, binary] = [{ env, cwd: await makeFolder(t) }, binaryPath('employee-portal')];
   const program = launch(t, [binary, ...command], options);
@@ -52,6 +53,7 @@ test('with no .env the stack is the demo, published on loopback alone', async (t
   assert.equal(services.backend.command[0], 'demo');
   assert.equal(services.backend.depends_on.postgres.condition, 'service_healthy');
   assert.equal(services.postgres.volumes[0].type, 'volume');
+  assert.equal(services.postgres.environment.PGDATA, services.postgres.volumes[0].target);
 });
 
 test('the services run the demo, and one line switches them to real data', async (t) => {
@@ -77,4 +79,5 @@ test('the services run the demo, and one line switches them to real data', async
   await backend.exec('import', 'people', 'people.csv');
   const key = await backend.exec('key', 'create', '--employee', 'E1');
   assert.match(JSON.stringify(await callTool(backend, 'get_employee_info', {}, key)), /Odile Varga/);
+  assert.match(await backend.exec('doctor'), /ok +Frontend at http:\/\/127\.0\.0\.1/);
 });

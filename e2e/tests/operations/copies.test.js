@@ -30,7 +30,7 @@ test('`backup` of a live database gives a private file that `serve` opens', asyn
   await assertClaimsIntact(copy, [...before, claim.title]);
 
   const names = (await readdir(dirname(copy.path))).sort();
-  assert.deepEqual(names, ['copy.db', 'portal.db'].flatMap((name) => [name, `${name}-shm`, `${name}-wal`]));
+  assert.deepEqual(names, ['copy.db', 'portal.db'].flatMap((name) => [name, `${name}-lock`, `${name}-shm`, `${name}-wal`]));
   for (const name of names) assert.equal((await stat(join(dirname(copy.path), name))).mode & 0o777, 0o600, name);
 });
 
@@ -83,7 +83,7 @@ test('a SQLite database from a newer version is refused, and no byte of it chang
   const before = await readFile(database.path);
   await assertRefusedAsNewer(company);
   assert.ok(before.equals(await readFile(database.path)), 'The file changed.');
-  assert.deepEqual(await readdir(dirname(database.path)), ['portal.db']);
+  assert.deepEqual(await readdir(dirname(database.path)), ['portal.db', 'portal.db-lock']);
 });
 
 test('a PostgreSQL database from a newer version is refused, and its dump does not change', async (t) => {

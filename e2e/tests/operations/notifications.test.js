@@ -4,19 +4,19 @@ import { callTool } from '../../support/client.js';
 import { eventually } from '../../support/wait.js';
 import { makeCertificate } from './support/certificate.js';
 import { submitClaim } from './support/claims.js';
-import { openCompany } from './support/company.js';
+import { openCompany, PEOPLE } from './support/company.js';
 import { newPostgres, newSqlite } from './support/databases.js';
 import { prepareMailServer, startWebhook } from './support/receivers.js';
 
 const PUBLIC_URL = 'https://portal.example.com';
 
 /** Spares a test the minute for which an attempt that a kill interrupted stays claimed. */
-const makeAllDue = (database) => database.sql('UPDATE outbox SET due_at = 0');
+const makeAllDue = (database) => database.sql('UPDATE jobs SET due_at = 0');
 
 async function prepare(t, database) {
   const [mail, webhook] = [await prepareMailServer(t), await startWebhook(t)];
   const company = await openCompany(t, database, { PUBLIC_URL, ...mail.settings, ...webhook.settings });
-  const isEmpty = async () => assert.equal(await database.sql('SELECT COUNT(*) FROM outbox'), '0');
+  const isEmpty = async () => assert.equal(await database.sql('SELECT COUNT(*) FROM jobs'), '0');
   return { mail, webhook, company, delivered: () => eventually(isEmpty, 90_000) };
 }
 
@@ -24,7 +24,7 @@ test('nothing is queued until a channel is configured', async (t) => {
   const database = await newSqlite(t);
   const company = await openCompany(t, database);
   assert.equal((await submitClaim(await company.serve(), company.key)).status, 'submitted');
-  assert.equal(await database.sql('SELECT COUNT(*) FROM outbox'), '0');
+  assert.equal(await database.sql('SELECT COUNT(*) FROM jobs'), '0');
 });
 
 test('two replicas send each notification once, with a link to the portal', async (t) => {
@@ -100,10 +100,44 @@ test('a notification is dropped after its last attempt', async (t) => {
   const [database, webhook] = [await newSqlite(t), await startWebhook(t)];
   const company = await openCompany(t, database, webhook.settings);
   webhook.status = 500;
-  await database.sql(`INSERT INTO outbox (id, message, attempts, due_at)
-    VALUES ('last', '{"webhook":{}}', 83, 0), ('next', '{"webhook":{}}', 82, 0)`);
+  await database.sql(`INSERT INTO jobs (id, kind, payload, attempts, due_at)
+    VALUES ('last', 'webhook', '{"webhook":{}}', 83, 0), ('next', 'webhook', '{"webhook":{}}', 82, 0)`);
   const server = await company.serve();
-  await eventually(async () => assert.equal(await database.sql('SELECT id, attempts FROM outbox'), 'next|83'));
+  await eventually(async () => assert.equal(await database.sql('SELECT id, attempts FROM jobs'), 'next|83'));
   await eventually(() => assert.match(server.program.stderr, /dropped after 84 attempts/));
   await eventually(() => assert.match(server.program.stderr, /tried again in 3600 s/));
+});
+
+test('mail is not held up by a webhook that hangs, and greets with the name of the portal', async (t) => {
+  const { mail, webhook, company } = await prepare(t, await newSqlite(t));
+  const smtp = await mail.start('-d');
+  webhook.status = undefined;
+  const server = await company.serve();
+  for (let claim = 0; claim < 40; claim++) await submitClaim(server, company.key);
+  await eventually(async () => assert.equal((await mail.messages()).length, 40), 15_000);
+  assert.ok(webhook.bodies.length <= 8, 'The first attempts are still hanging.');
+  assert.match(smtp.stderr, /EHLO portal\.example\.com/);
+});
+
+test('the webhook speaks Slack, Teams and Google Chat, with the link and with names as plain text', async (t) => {
+  const webhook = await startWebhook(t);
+  const text = 'Claim C-1001 from R&D  !channel  is waiting for approval';
+  const url = `${PUBLIC_URL}/portal/request?id=C-1001`;
+  const card = {
+    type: 'AdaptiveCard',
+    version: '1.4',
+    body: [{ type: 'RichTextBlock', inlines: [{ type: 'TextRun', text }] }],
+    actions: [{ type: 'Action.OpenUrl', title: 'Open in the portal', url }],
+  };
+  const expected = {
+    slack: { text: `${text.replace('&', '&amp;')}. <${url}|Open in the portal>` },
+    'google-chat': { text: `${text}. <${url}|Open in the portal>` },
+    teams: { type: 'message', attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', content: card }] },
+  };
+  for (const [WEBHOOK_FORMAT, body] of Object.entries(expected)) {
+    const company = await openCompany(t, await newSqlite(t), { PUBLIC_URL, WEBHOOK_FORMAT, ...webhook.settings });
+    await company.importPeople(PEOPLE.replace('Odile Varga', 'R&D <!channel>'));
+    await submitClaim(await company.serve(), company.key);
+    await eventually(() => assert.deepEqual(webhook.bodies.at(-1), body));
+  }
 });

@@ -51,20 +51,43 @@ test('writers on two replicas take turns whatever the default isolation level', 
   await assertClaimsIntact(database, loads.flatMap((load) => load.acknowledged));
 });
 
-test('only sslmode=require uses TLS, and it checks the certificate', async (t) => {
-  const { key, certificate } = await makeCertificate(t, postgresAccount());
+test('sslmode and sslrootcert work as in libpq', async (t) => {
+  const [{ key, certificate }, other] = [await makeCertificate(t, postgresAccount()), await makeCertificate(t)];
   const settings = ['ssl=on', `ssl_key_file=${key}`, `ssl_cert_file=${certificate}`];
   const database = await (await startPostgres(t, { settings })).createDatabase('portal');
   const company = await openCompany(t, database);
+  // The certificate is for 127.0.0.1 alone.
+  const misnamed = database.url.replace('127.0.0.1', 'localhost');
 
-  for (const [mode, isEncrypted] of [['prefer', 'f'], ['require', 't']]) {
-    const DATABASE_URL = `${database.url}?sslmode=${mode}&application_name=${mode}`;
-    const server = await company.serve({ settings: { DATABASE_URL, SSL_CERT_FILE: certificate } });
+  const accepted = [
+    [`${database.url}?`, 't'],
+    [`${database.url}?sslmode=disable&`, 'f'],
+    [`${database.url}?sslmode=require&`, 't', { SSL_CERT_FILE: certificate }],
+    [`${database.url}?sslmode=verify-full&sslrootcert=${certificate}&`, 't'],
+    [`${database.url}?sslmode=verify-full&sslrootcert=system&`, 't', { SSL_CERT_FILE: certificate }],
+    [`${misnamed}?sslmode=verify-ca&sslrootcert=${certificate}&`, 't'],
+  ];
+  for (const [at, [url, isEncrypted, roots]] of accepted.entries()) {
+    const server = await company.serve({ settings: { DATABASE_URL: `${url}application_name=case${at}`, ...roots } });
     await callTool(server, 'save_claim', newClaim(), company.key);
     const used = `SELECT DISTINCT ssl FROM pg_stat_ssl JOIN pg_stat_activity USING (pid)
-      WHERE application_name = '${mode}'`;
-    assert.equal(await database.sql(used), isEncrypted);
+      WHERE application_name = 'case${at}'`;
+    assert.equal(await database.sql(used), isEncrypted, url);
   }
-  const untrusting = await installPortal(t, { url: `${database.url}?sslmode=require` });
-  await assert.rejects(untrusting.command('key', 'list'), /certificate/);
+  for (const url of [
+    `${database.url}?sslmode=require`,
+    `${database.url}?sslmode=verify-full`,
+    `${database.url}?sslmode=verify-ca&sslrootcert=${other.certificate}`,
+    `${misnamed}?sslmode=verify-full&sslrootcert=${certificate}`,
+  ]) {
+    await assert.rejects((await installPortal(t, { url })).command('key', 'list'), /certificate/, url);
+  }
+});
+
+test('by default a server whose TLS cannot be used is reached in plain text', async (t) => {
+  const { key, certificate } = await makeCertificate(t, postgresAccount());
+  const tooOld = ['ssl_min_protocol_version=TLSv1', 'ssl_max_protocol_version=TLSv1'];
+  const settings = ['ssl=on', `ssl_key_file=${key}`, `ssl_cert_file=${certificate}`, ...tooOld];
+  const company = await openCompany(t, await (await startPostgres(t, { settings })).createDatabase('portal'));
+  assert.match(await company.command('key', 'list'), /E1/);
 });

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { test } from 'node:test';
-import { Client, StreamableHTTPClientTransport, UnauthorizedError } from '@modelcontextprotocol/client';
+import { auth, Client, StreamableHTTPClientTransport, UnauthorizedError } from '@modelcontextprotocol/client';
 import { button, openPage } from '../../support/browser.js';
 import { PAY, startCompany } from '../../support/company.js';
 import { assertShows } from '../../support/demo.js';
@@ -79,6 +79,44 @@ test('the official client goes from a bare 401 to its own payslip, then refreshe
   assert.equal(await net(), '3094.00');
   assert.notEqual(held.tokens.access_token, first.access_token);
   assert.notEqual(held.tokens.refresh_token, first.refresh_token);
+});
+
+test('a double click, a wrong account and then the right one connect, until the provider disables it', async (t) => {
+  const [{ provider, server }, page] = [await startWithProvider(t), await openPage(t)];
+  const authProvider = await startOAuthStore(t);
+  const serverUrl = new URL('/mcp', server.url);
+  await auth(authProvider, { serverUrl });
+  await page.goto(authProvider.held.signInUrl);
+  // The answer is slow, so that the second click is sent too.
+  await page.route('**/oauth/consent', (route) => setTimeout(() => route.continue().catch(() => {}), 300), { times: 2 });
+  await button(page, 'Continue').dblclick({ delay: 50 });
+  await signInAtProvider(page, 'ada@private.example');
+  await assertShows(page, 'You came as ada@private.example', 'Please ask your HR team');
+  await assertPagePresentable(page, 'page-wrong-account');
+  await button(page, 'Use another account').click();
+  await signInAtProvider(page, 'ada@example.com');
+  await page.waitForURL(`${authProvider.redirectUrl}?*`);
+  const { code, iss } = Object.fromEntries(new URL(page.url()).searchParams);
+  await auth(authProvider, { serverUrl, authorizationCode: code, iss });
+  assert.match(await server.run('audit', '--actor', '2'), /sign_in\.client/);
+
+  const { client_id } = authProvider.held.client;
+  const refresh = async ({ refresh_token }) => {
+    const body = new URLSearchParams({ grant_type: 'refresh_token', client_id, refresh_token });
+    return (await fetch(`${server.url}/oauth/token`, { method: 'POST', body })).json();
+  };
+  const tokens = await refresh(await refresh(authProvider.held.tokens));
+  assert.ok(tokens.access_token);
+  provider.disabled.add('ada@example.com');
+  assert.equal((await refresh(tokens)).error, 'invalid_grant');
+});
+
+test('a browser at the root, or at /portal/, is led to the portal', async (t) => {
+  const [server, page] = [await startCompany(t), await openPage(t)];
+  for (const path of ['/', '/portal/']) {
+    await page.goto(server.url + path);
+    await page.getByRole('heading', { name: 'Sign in' }).waitFor();
+  }
 });
 
 test('/portal signs in through the provider, returns to the page asked for, and signs out', async (t) => {

@@ -103,6 +103,16 @@ pub struct Consent<'a> {
 }
 
 #[derive(Template)]
+#[template(path = "pages/wrong-account.html")]
+pub struct WrongAccount<'a> {
+    pub company: &'a str,
+    pub address: Option<&'a str>,
+    pub reason: &'a str,
+    pub contact: &'a str,
+    pub attempt: &'a str,
+}
+
+#[derive(Template)]
 #[template(path = "pages/notice.html")]
 pub struct Notice<'a> {
     pub company: &'a str,

@@ -15,6 +15,9 @@ use crate::{Code, Error};
 pub(crate) const TIME_LIMIT: Duration = Duration::from_secs(30);
 pub(crate) const TOOK_TOO_LONG: &str = "The request took too long. Check whether it took effect before repeating it.";
 const MOST_REQUESTS_AT_ONCE: usize = 1024;
+pub(crate) const BACKEND_BODY_BYTES: usize = 128 << 20;
+/// Anyone can call the frontend, so it gets less, and none of the backend's.
+pub(crate) const FRONTEND_BODY_BYTES: usize = 32 << 20;
 
 /// Ties a response's `X-Request-Id` to its lines in the log.
 #[derive(Clone, Copy)]
@@ -26,7 +29,13 @@ impl fmt::Display for RequestId {
     }
 }
 
-pub(crate) fn limit(endpoint: impl Endpoint + 'static, time_limit: Duration) -> impl Endpoint<Output = Response> {
+/// `body_bytes` is what large requests may take together, and again what large replies may.
+pub(crate) fn limit(
+    endpoint: impl Endpoint + 'static,
+    time_limit: Duration,
+    body_bytes: usize,
+) -> impl Endpoint<Output = Response> {
+    let budgets = memory::Budgets::of_bytes_each(body_bytes);
     let endpoint = Arc::new(endpoint);
     let unlimited = endpoint.clone();
     let service =
@@ -39,6 +48,7 @@ pub(crate) fn limit(endpoint: impl Endpoint + 'static, time_limit: Duration) -> 
     let service = BoxCloneSyncService::new(service);
     make(move |mut request: Request| {
         let service = service.clone();
+        let budgets = budgets.clone();
         // A server that is only busy must not look dead, or its supervisor restarts it under load.
         let health_check = (request.uri().path() == "/healthz").then(|| unlimited.clone());
         async move {
@@ -47,7 +57,7 @@ pub(crate) fn limit(endpoint: impl Endpoint + 'static, time_limit: Duration) -> 
             let mut response = match health_check {
                 Some(endpoint) => Box::pin(answer(&*endpoint, request)).await,
                 // A task of its own, so that a client who hangs up cannot stop a call between its write and its record.
-                None => match tokio::spawn(memory::metered(service.oneshot(request))).await {
+                None => match tokio::spawn(budgets.around(service.oneshot(request))).await {
                     Ok(answered) => answered.unwrap_or_else(|error| give_up(id, &error)),
                     Err(panic) => log_failure(id, Error::from(anyhow::Error::new(panic)).into_response()),
                 },
@@ -65,7 +75,8 @@ const REQUEST_ID: header::HeaderName = header::HeaderName::from_static("x-reques
 
 async fn answer(endpoint: &impl Endpoint, request: Request) -> Response {
     let id = *request.data::<RequestId>().expect("`limit` gave it one");
-    log_failure(id, endpoint.call(request).await.map_or_else(reshape, IntoResponse::into_response))
+    let response = endpoint.call(request).await.map_or_else(reshape, IntoResponse::into_response);
+    log_failure(id, memory::count_reply(response).await.unwrap_or_else(IntoResponse::into_response))
 }
 
 fn log_failure(id: RequestId, response: Response) -> Response {

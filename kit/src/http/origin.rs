@@ -10,11 +10,16 @@ use poem::{
 use crate::{Code, Error, Options, Result};
 
 const LOOPBACK_NAMES: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
+/// First segments of the paths that a chat host calls. None of them reads a cookie.
+const FOLDERS_FOR_HOSTS: [&str; 9] =
+    ["", "mcp", "apps", "list_tools", "list_resources", "resources", "tools", "invoke", ".well-known"];
+const OAUTH_PATHS_FOR_HOSTS: [&str; 3] = ["/oauth/register", "/oauth/token", "/oauth/revoke"];
 
 struct Allowed {
     hosts: Vec<String>,
     own_origin: String,
     other_origins: Vec<String>,
+    host_origins: Vec<String>,
 }
 
 pub(crate) fn check_host_and_origin(
@@ -27,6 +32,7 @@ pub(crate) fn check_host_and_origin(
         hosts: own.chain(named).collect(),
         own_origin: options.public_url.origin().ascii_serialization(),
         other_origins: options.allowed_origins.iter().map(|it| it.trim_end_matches('/').to_lowercase()).collect(),
+        host_origins: options.host_origins.clone(),
     });
     endpoint.around(move |next, request| {
         let allowed = allowed.clone();
@@ -52,15 +58,22 @@ impl Allowed {
         }
         let Some(value) = request.headers().get(header::ORIGIN) else { return Ok(None) };
         let origin = value.to_str().unwrap_or_default();
+        let is_listed_in = |origins: &[String]| origins.iter().any(|listed| listed == origin);
+        let is_chat_host = is_listed_in(&self.host_origins) && is_for_hosts(request.uri().path());
         if origin == self.own_origin || origin.split_once("://").is_some_and(|(_, authority)| authority == host) {
             Ok(None)
-        } else if self.other_origins.iter().any(|allowed| allowed == origin) {
+        } else if is_chat_host || is_listed_in(&self.other_origins) {
             Ok(Some(value.clone()))
         } else {
             let message = format!("The origin {origin:?} is not allowed. Add it to ALLOWED_ORIGINS.");
             Err(Error::new(Code::Forbidden, message))
         }
     }
+}
+
+fn is_for_hosts(path: &str) -> bool {
+    let folder = path.trim_start_matches('/').split('/').next().unwrap_or_default();
+    FOLDERS_FOR_HOSTS.contains(&folder) || OAUTH_PATHS_FOR_HOSTS.contains(&path)
 }
 
 fn host_name(authority: &str) -> Option<String> {

@@ -2,23 +2,25 @@
 
 use serde_json::{Value, json};
 
+use super::widget_pass;
 use crate::{
     Options,
     app::ToolEntry,
     catalogue::Catalogue,
-    tool::{Effect, Tool},
+    tool::Effect,
     ui::{MCP_APP_MIME, SKYBRIDGE_MIME, Wrapper},
 };
 
 pub(crate) fn describe_tool(entry: &ToolEntry, catalogue: &Catalogue, options: &Options) -> Value {
     let tool = &entry.tool;
-    let wrapper = catalogue.wrapper_of(entry);
-    let mut meta = result_meta(tool, wrapper, options);
+    let mut meta = result_meta(entry, catalogue, options);
     meta["ui"] = json!({ "visibility": if tool.app_only { vec!["app"] } else { vec!["model", "app"] } });
     meta["openai/visibility"] = json!(if tool.app_only { "private" } else { "public" });
     meta["openai/widgetAccessible"] = json!(true);
-    if let Some(wrapper) = wrapper {
+    if let Some(wrapper) = template_of(entry, catalogue) {
         meta["ui"]["resourceUri"] = json!(wrapper.app_uri);
+        // Claude has read only this older spelling: https://github.com/anthropics/claude-ai-mcp/issues/71
+        meta["ui/resourceUri"] = json!(wrapper.app_uri);
         meta["openai/resultCanProduceWidget"] = json!(true);
     }
     if !tool.file_params.is_empty() {
@@ -43,16 +45,33 @@ pub(crate) fn describe_tool(entry: &ToolEntry, catalogue: &Catalogue, options: &
     if let Some(schema) = &entry.output_schema {
         descriptor["outputSchema"] = schema.clone();
     }
+    if tool.needs_click() && options.oauth_scopes.is_some() {
+        widget_pass::declare(&mut descriptor["inputSchema"]);
+    }
+    mirror_security_schemes(&mut descriptor);
     descriptor
 }
 
+/// ChatGPT reads `securitySchemes` beside the tool's name, and its older clients in `_meta`.
+pub(super) fn mirror_security_schemes(descriptor: &mut Value) {
+    if let Some(schemes) = descriptor["_meta"].get("securitySchemes").cloned() {
+        descriptor["securitySchemes"] = schemes;
+    }
+}
+
+/// ChatGPT calls a template unusable once a hidden tool names it, and the widget that calls one is open already.
+fn template_of<'a>(entry: &ToolEntry, catalogue: &'a Catalogue) -> Option<&'a Wrapper> {
+    catalogue.wrapper_of(entry).filter(|_| !entry.tool.app_only)
+}
+
 /// Earlier ChatGPT clients read these keys from the result as well as from the tool.
-pub(super) fn result_meta(tool: &Tool, wrapper: Option<&Wrapper>, options: &Options) -> Value {
+pub(super) fn result_meta(entry: &ToolEntry, catalogue: &Catalogue, options: &Options) -> Value {
+    let tool = &entry.tool;
     let mut meta = json!({
         "openai/toolInvocation/invoking": tool.status.0,
         "openai/toolInvocation/invoked": tool.status.1,
     });
-    if let Some(wrapper) = wrapper {
+    if let Some(wrapper) = template_of(entry, catalogue) {
         meta["openai/outputTemplate"] = json!(output_template(wrapper, options));
     }
     meta

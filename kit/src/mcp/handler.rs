@@ -17,6 +17,7 @@ use serde_json::{Value, from_value, json};
 use super::{
     descriptor::{describe_resources, describe_tool, result_meta, wrapper_meta},
     structured::Bypass,
+    widget_pass,
 };
 use crate::{Caller, Dispatcher, ui::MCP_APP_MIME};
 
@@ -39,7 +40,7 @@ impl Handler {
         let Dispatcher { catalogue, options, .. } = &*dispatcher;
         let mut tools = HashMap::new();
         for entry in catalogue.tools.iter().map(|tool| &tool.entry) {
-            let meta = from_value(result_meta(&entry.tool, catalogue.wrapper_of(entry), options))?;
+            let meta = from_value(result_meta(entry, catalogue, options))?;
             tools.insert(entry.tool.name.clone(), (from_value(describe_tool(entry, catalogue, options))?, meta));
         }
         let info = from_value(json!({
@@ -67,6 +68,10 @@ fn caller_of(context: &RequestContext<RoleServer>) -> Result<&Arc<Caller>, Error
     from_head.or(context.extensions.get()).ok_or_else(|| ErrorData::internal_error("The call has no caller.", None))
 }
 
+fn bypass_of(context: &RequestContext<RoleServer>) -> Option<&Bypass> {
+    context.extensions.get::<Parts>()?.extensions.get()
+}
+
 fn meta(value: Value) -> Option<MetaObject> {
     from_value(value).ok()
 }
@@ -81,6 +86,7 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
+        bypass_of(&context).inspect(|bypass| bypass.expect_tool_list());
         let allowed = self.0.dispatcher.catalogue.tools_for(caller_of(&context)?);
         let tools = allowed.map(|tool| self.0.tools[&tool.entry.tool.name].0.clone()).collect();
         Ok(ListToolsResult::with_all_items(tools).with_ttl_ms(CACHE_MILLISECONDS).with_cache_scope(CacheScope::Private))
@@ -92,19 +98,26 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let Prepared { dispatcher, tools, .. } = &*self.0;
-        dispatcher.find(&request.name).map_err(|error| ErrorData::invalid_params(error.message, None))?;
-        let arguments = Value::Object(request.arguments.unwrap_or_default());
-        Ok(match Box::pin(dispatcher.call(caller_of(&context)?, &request.name, arguments)).await {
+        let found = dispatcher.find(&request.name).map_err(|error| ErrorData::invalid_params(error.message, None))?;
+        let caller = caller_of(&context)?;
+        let mut arguments = request.arguments.unwrap_or_default();
+        let outcome = match widget_pass::check(&found.entry.tool, caller, &mut arguments, &dispatcher.options) {
+            Ok(()) => Box::pin(dispatcher.call(caller, &request.name, arguments.into())).await,
+            Err(refusal) => Err(refusal),
+        };
+        Ok(match outcome {
             Ok(reply) => {
-                let bypass = context.extensions.get::<Parts>().and_then(|head| head.extensions.get::<Bypass>());
-                let data = match bypass {
+                let data = match bypass_of(&context) {
                     _ if !reply.json.starts_with('{') => None,
                     Some(bypass) => Some(bypass.hold(reply.json)),
                     None => Some(reply.data().map_err(|error| ErrorData::internal_error(error.to_string(), None))?),
                 };
                 let mut result = CallToolResult::success(vec![ContentBlock::text(reply.text)]);
                 result.structured_content = data;
-                result.meta = Some(tools[&*request.name].1.clone());
+                result.meta = match &*request.name {
+                    widget_pass::TOOL => meta(json!({ widget_pass::META_KEY: caller.widget_pass })),
+                    name => Some(tools[name].1.clone()),
+                };
                 result
             }
             Err(error) => {

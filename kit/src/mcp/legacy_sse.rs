@@ -23,7 +23,7 @@ use rmcp::{
 };
 use serde::Deserialize;
 
-use super::Handler;
+use super::{Handler, structured::with_security_schemes};
 use crate::{
     Code, Dispatcher, Error, Result,
     http::{self, Shutdown},
@@ -106,7 +106,7 @@ pub(super) async fn open(
     let endpoint = Event::message(format!("/mcp/messages?sessionId={}", registration.id)).event_type("endpoint");
     let replies = replies.map(move |reply| {
         let _held_until_the_response_ends = &registration;
-        Event::message(serde_json::json!(reply).to_string()).event_type("message")
+        Event::message(with_security_schemes(serde_json::json!(reply)).to_string()).event_type("message")
     });
     let events = stream::iter([endpoint]).chain(replies).take_until(streams.shutdown.begun());
     Ok(SSE::new(events).keep_alive(KEEP_ALIVE).into_response())

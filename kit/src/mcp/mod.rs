@@ -3,7 +3,9 @@
 mod descriptor;
 mod handler;
 mod legacy_sse;
+mod reconnect;
 mod structured;
+pub(crate) mod widget_pass;
 
 use std::sync::Arc;
 
@@ -48,7 +50,10 @@ async fn exchange(
     Data(dispatcher): Data<&Arc<Dispatcher>>,
     Data(service): Data<&Arc<Service>>,
 ) -> Result<Response, Error> {
-    let caller = dispatcher.admit(request).await?;
+    let caller = match dispatcher.admit(request).await {
+        Ok(caller) => caller,
+        Err(refusal) => return Ok(Box::pin(reconnect::answer_refusal(refusal, request, body)).await),
+    };
     let bytes = http::read_json_bytes(request, body, dispatcher.options.body_limit).await?;
     let mut message = poem::http::Request::new(Full::new(bytes));
     *message.method_mut() = request.method().clone();

@@ -7,7 +7,10 @@ mod extract;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use poem::{Endpoint, Response, Route, endpoint::make_sync, get, http::header};
+use poem::{
+    Endpoint, EndpointExt, IntoEndpoint, IntoResponse, Response, Route, endpoint::make_sync, get, http::header,
+    web::Redirect,
+};
 use poem_openapi::OpenApiService;
 
 use crate::{Dispatcher, ui};
@@ -26,7 +29,18 @@ pub(crate) fn routes(route: Route, dispatcher: &Arc<Dispatcher>) -> anyhow::Resu
     Ok(route
         .at("/openapi.json", get(constant("application/json", document.to_string())))
         .at("/docs", get(constant("text/html; charset=utf-8", page)))
-        .nest("/", service))
+        .nest("/", sending_browsers_to(dispatcher.options.web_page, service.into_endpoint())))
+}
+
+/// The redirect is temporary, because a browser would remember a permanent one for good.
+fn sending_browsers_to(web_page: Option<&'static str>, api: impl Endpoint + 'static) -> impl Endpoint {
+    api.around(move |next, request| async move {
+        let wants_page = request.header(header::ACCEPT).is_some_and(|types| types.contains("text/html"));
+        match web_page.filter(|_| wants_page && request.uri().path() == "/") {
+            Some(page) => Ok(Redirect::temporary(page).into_response()),
+            None => next.call(request).await.map(IntoResponse::into_response),
+        }
+    })
 }
 
 fn constant(content_type: &'static str, body: String) -> impl Endpoint {

@@ -13,6 +13,7 @@ use serde_json::Value;
 
 use crate::{
     App, Dispatcher, Options, Server,
+    app::ToolEntry,
     http::{Listener, Shutdown},
     mcp::describe_tool,
 };
@@ -52,9 +53,10 @@ impl TestServer {
     /// What hosts are told of each tool, for a snapshot. Content versions are left out of the URIs.
     pub fn descriptors(&self) -> Vec<Value> {
         let Dispatcher { catalogue, options, .. } = &*self.dispatcher;
-        let describe = |entry| {
+        let describe = |entry: &ToolEntry| {
             let mut descriptor = describe_tool(entry, catalogue, options);
-            if let Some(view) = entry.view {
+            if let Some(view) = entry.view.filter(|_| !entry.tool.app_only) {
+                descriptor["_meta"]["ui/resourceUri"] = view.into();
                 descriptor["_meta"]["ui"]["resourceUri"] = view.into();
                 descriptor["_meta"]["openai/outputTemplate"] = view.into();
             }

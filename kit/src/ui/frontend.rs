@@ -58,7 +58,7 @@ pub fn frontend(views: Views, url: &Url, frame_ancestors: Option<&str>) -> anyho
     let about = "This frontend draws widgets for a chat host. To see them, open /preview on the backend.";
     let route = route.at("/", get(make_sync(move |_| about))).data(Arc::new(views));
     // The page's own origin may be `null`. It posts plain text, which needs no preflight.
-    Ok(http::limit(route, http::TIME_LIMIT)
+    Ok(http::limit(route, http::TIME_LIMIT, http::FRONTEND_BODY_BYTES)
         .with(SetHeader::new().overriding(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"))
         .boxed())
 }

@@ -10,6 +10,7 @@ mod checks;
 mod examples;
 mod fixtures;
 mod guards;
+mod hosts;
 mod legacy_sse;
 mod lifecycle;
 mod mock_provider;

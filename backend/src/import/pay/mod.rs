@@ -15,7 +15,12 @@ use layout::Layout;
 pub use layout::{LINE_KINDS, line_kind};
 use mcp_app_kit::{Code, Error};
 
-use super::{Import, Report, report::listed, table::Table};
+use super::{
+    Import, Report,
+    limits::{MOST_PAY_DATES, too_large},
+    report::listed,
+    table::Table,
+};
 use crate::{
     db::Transaction,
     payroll::{
@@ -50,6 +55,10 @@ pub async fn import(import: &Import<'_>, mut table: Table, report: &mut Report) 
     unpaid.iter().filter(|_| options.replaces.is_some()).for_each(|(date, _)| _ = by_date.entry(*date).or_default());
     if by_date.is_empty() && !report.is_refused() {
         report.stop("The file holds no pay that can be imported.");
+    }
+    if by_date.len() > MOST_PAY_DATES {
+        report.stop(too_large(MOST_PAY_DATES, "pay dates"));
+        return Ok(());
     }
     if by_date.len() > 1 && options.replaces.is_some() {
         report.stop("With --replaces, the file must have one pay date.");

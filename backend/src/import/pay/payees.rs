@@ -45,6 +45,10 @@ impl<'a> Payees<'a> {
         }
     }
 
+    pub fn spellings(&self) -> usize {
+        self.by_cells.len()
+    }
+
     pub fn get(&self, index: usize) -> &Payee<'a> {
         &self.all[index]
     }

@@ -8,11 +8,17 @@ use iso_currency::Currency;
 use super::{
     layout::{Layout, Meaning},
     payees::Payees,
+    reconcile::MOST_LINES,
     rows::{self, Dated},
     values::{Figure, Period, Values},
 };
 use crate::{
-    import::{Import, Report, cells::RowReader, table::Table},
+    import::{
+        Import, Report,
+        cells::RowReader,
+        limits::{MOST_PAY_LINES, MOST_PAY_NAMES, MOST_PAYSLIPS, too_large},
+        table::Table,
+    },
     payroll::{Line, ToDate},
 };
 
@@ -36,6 +42,7 @@ pub struct Drafts<'a> {
     pub slips: HashMap<SlipKey, DraftSlip<'a>>,
     /// Payees with a bad row, and its pay date if that could be read. A payslip is imported whole or not at all.
     pub spoiled: HashSet<(usize, Option<NaiveDate>)>,
+    figure_count: usize,
     last_slip: Option<SlipKey>,
     last_length: usize,
     last_stray_row: Option<u32>,
@@ -59,7 +66,8 @@ impl<'a> Drafts<'a> {
                 _ => {}
             }
         }
-        (self.last_slip, self.last_length) = (Some(key), slip.lines.len());
+        (self.last_slip, self.last_length) = (Some(key), slip.lines.len().min(MOST_LINES));
+        self.figure_count += figures.len();
     }
 
     fn note_stray(&mut self, row: u32) {
@@ -104,6 +112,15 @@ pub fn payslips<'a>(
                 }
                 drafts.spoiled.insert((payee, pay_date));
             }
+        }
+        let counts = [
+            (drafts.slips.len() + drafts.spoiled.len(), MOST_PAYSLIPS, "payslips"),
+            (drafts.figure_count, MOST_PAY_LINES, "lines of pay"),
+            (payees.spellings() + values.spellings(), MOST_PAY_NAMES, "different people and names of lines"),
+        ];
+        if let Some((_, most, what)) = counts.into_iter().find(|(count, most, _)| count > most) {
+            report.stop(too_large(most, what));
+            return Drafts::default();
         }
     }
     table.offer_mapping(&Vec::from_iter(values.unknown_kinds), report);

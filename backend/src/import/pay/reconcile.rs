@@ -19,7 +19,7 @@ use crate::{
     payroll::{Line, gross, runs::NewSlip, sum, take_home},
 };
 
-const MOST_LINES: usize = 200;
+pub const MOST_LINES: usize = 200;
 
 #[derive(Default)]
 pub struct Checked<'a> {
@@ -139,6 +139,9 @@ fn net_of(slip: &mut DraftSlip, currency: Currency, needs_net: bool) -> Result<i
         slip.lines.insert(0, Line { kind: LineKind::Earning, description: "Gross pay", amount, year_to_date });
     }
     let (base, reimbursed) = (take_home(&slip.lines), sum(&slip.lines, LineKind::Reimbursement));
+    if ![base, reimbursed, gross(&slip.lines)].into_iter().all(money::is_within_limit) {
+        return Err((slip.first_row, "the lines add up to an amount that is too large.".into()));
+    }
     // German payslips strike a net first, and take savings plans and benefits in kind from that. What is paid counts.
     let after_net = 1..=sum(&slip.lines, LineKind::Deduction) + sum(&slip.lines, LineKind::NonCash);
     let is_interim = |net: i64| paid.is_some() && net != base + reimbursed && after_net.contains(&(net - base));

@@ -98,6 +98,10 @@ impl<'a, 'l> Values<'a, 'l> {
         }
     }
 
+    pub fn spellings(&self) -> usize {
+        self.meanings.len()
+    }
+
     /// `head` is the row itself, or the one that it continues.
     pub fn pay_date(&self, reader: &mut RowReader, head: Dated) -> Option<NaiveDate> {
         reader.required(self.date_columns[0], |_| match (self.dates[0].read(head.dates[0])?, self.given_pay_date) {

@@ -4,7 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use super::plan::Planned;
 use crate::{
-    import::{Report, cells::cell, report::listed, roster::Roster, sheet::Row, table::Table},
+    import::{
+        Report,
+        cells::cell,
+        report::{MOST_PROBLEMS, listed},
+        roster::Roster,
+        sheet::Row,
+        table::Table,
+    },
     people::Employee,
     spelling::is_placeholder,
 };
@@ -17,6 +24,7 @@ pub fn resolve(people: &mut [Planned], left_out: &HashSet<String>, table: &Table
     }
     let roster = Roster::new(people.iter().map(|it| &it.employee));
     let mut notes = Vec::new();
+    let mut doubtful = 0;
     let mut link = |employee: &Employee, row: Row| {
         let (column, found) = match (cell(row, by_id), cell(row, by_anything)) {
             (id, text) if is_placeholder(id) && is_placeholder(text) => return None,
@@ -24,8 +32,12 @@ pub fn resolve(people: &mut [Planned], left_out: &HashSet<String>, table: &Table
             (id, _) if left_out.contains(id) => (by_id, Err(format!("the row of {id} has a problem."))),
             (id, _) => (by_id, roster.by_id(id)),
         };
-        let mut note =
-            |text: String| notes.push((row.number, format!("Row {}, {}: {text}", row.number, table.header(column))));
+        let mut note = |text: String| {
+            doubtful += 1;
+            if notes.len() < MOST_PROBLEMS {
+                notes.push((row.number, format!("Row {}, {}: {text}", row.number, table.header(column))));
+            }
+        };
         match found {
             Ok(manager) if manager.id == employee.id => note("they manage themselves. Left unset.".into()),
             Ok(manager) => {
@@ -46,7 +58,6 @@ pub fn resolve(people: &mut [Planned], left_out: &HashSet<String>, table: &Table
         .map(|Planned { employee, row }| row.map_or_else(|| employee.manager_id.clone(), |row| link(employee, row)))
         .collect();
     notes.sort();
-    let doubtful = notes.len();
     report.summary.extend((doubtful > 0).then(|| format!("Managers to check, as noted: {doubtful}")));
     report.notes.extend(notes.into_iter().map(|(_, note)| note));
     people.iter_mut().zip(links).for_each(|(it, manager)| it.employee.manager_id = manager);

@@ -24,6 +24,9 @@ use crate::{
 /// More leavers than one in this many, in one import, is more likely a wrong file than a fact.
 const UNUSUAL_SHARE: usize = 10;
 
+/// Saving builds each record's search words, which take more memory than the record does.
+const RECORDS_AT_ONCE: usize = 10_000;
+
 type ById<'a> = HashMap<&'a str, &'a Employee>;
 
 pub async fn import(import: &Import<'_>, table: Table, report: &mut Report) -> anyhow::Result<()> {
@@ -146,5 +149,8 @@ async fn save(
             records.push((old, &*employee));
         }
     }
-    store::save(tx, &records).await
+    for some in records.chunks(RECORDS_AT_ONCE) {
+        store::save(tx, some).await?;
+    }
+    Ok(())
 }

@@ -42,6 +42,13 @@ pub struct State {
     pub published_keys: Value,
     /// Every code and token that it gave out.
     pub issued: Vec<String>,
+    /// Accounts whose refresh tokens it refuses.
+    pub disabled: Vec<String>,
+    /// The scopes that it says it has granted.
+    pub granted_scope: &'static str,
+    pub refreshes: usize,
+    /// The account of each refresh token, which works once.
+    refresh_tokens: HashMap<String, String>,
     key: CoreEdDsaPrivateSigningKey,
     /// The PKCE challenge and the claims of each code.
     codes: HashMap<String, (String, Value)>,
@@ -65,6 +72,7 @@ impl Provider {
             "token_endpoint": format!("{issuer}/token"),
             "userinfo_endpoint": format!("{issuer}/userinfo"),
             "jwks_uri": format!("{issuer}/keys"),
+            "scopes_supported": ["openid", "offline_access"],
             "response_types_supported": ["code"],
             "subject_types_supported": ["public"],
             "id_token_signing_alg_values_supported": ["EdDSA", "none"],
@@ -77,6 +85,10 @@ impl Provider {
             user_info: Value::Null,
             published_keys: json!([key.as_verification_key()]),
             issued: Vec::new(),
+            disabled: Vec::new(),
+            granted_scope: "openid offline_access",
+            refreshes: 0,
+            refresh_tokens: HashMap::new(),
             key,
             codes: HashMap::new(),
         }));
@@ -86,7 +98,13 @@ impl Provider {
             async move {
                 let body = request.take_body().into_vec().await.unwrap();
                 let answer = state.lock().unwrap().answer(&request, &body);
-                answer.map_or_else(IntoResponse::into_response, |it| Json(it).into_response())
+                match answer {
+                    Ok(json) => Json(json).into_response(),
+                    Err(StatusCode::BAD_REQUEST) => {
+                        Json(json!({ "error": "invalid_grant" })).with_status(StatusCode::BAD_REQUEST).into_response()
+                    }
+                    Err(status) => status.into_response(),
+                }
             }
         });
         tokio::spawn(listener.serve(endpoint.boxed(), &shutdown));
@@ -122,6 +140,7 @@ impl Provider {
         let mut claims =
             json!({ "iss": self.issuer, "aud": CLIENT_ID, "iat": now, "exp": now + 600, "nonce": asked("nonce") });
         claims.as_object_mut().unwrap().extend(account.as_object().unwrap().clone());
+        claims["offline"] = asked("scope").contains("offline_access").into();
         let code = random_token();
         self.state().codes.insert(code.clone(), (asked("code_challenge"), claims));
         let answer = [("code", code), ("state", asked("state")), ("iss", self.issuer.clone())];
@@ -149,13 +168,30 @@ impl State {
 
     fn redeem(&mut self, request: &Request, body: &[u8]) -> Option<Value> {
         let form: HashMap<_, _> = parse(body).into_owned().collect();
+        if let Some(token) = form.get("refresh_token") {
+            self.refreshes += 1;
+            let account = self.refresh_tokens.remove(token).filter(|account| !self.disabled.contains(account))?;
+            return Some(
+                json!({ "token_type": "Bearer", "access_token": "a", "refresh_token": self.refresh_token(&account) }),
+            );
+        }
         let (code, (challenge, claims)) = self.codes.remove_entry(form.get("code")?)?;
         let basic = format!("Basic {}", BASE64_STANDARD.encode(format!("{CLIENT_ID}:{CLIENT_SECRET}")));
         let is_proven = BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(form.get("code_verifier")?)) == challenge;
         let (id_token, access_token) = (self.id_token(&claims), random_token());
         self.issued.extend([code, id_token.clone(), access_token.clone()]);
-        (is_proven && request.header("authorization")? == basic)
-            .then(|| json!({ "token_type": "Bearer", "access_token": access_token, "id_token": id_token }))
+        let mut tokens = json!({ "token_type": "Bearer", "access_token": access_token, "id_token": id_token, "scope": self.granted_scope });
+        if claims["offline"] == true {
+            tokens["refresh_token"] = self.refresh_token(claims["sub"].as_str()?).into();
+        }
+        (is_proven && request.header("authorization")? == basic).then_some(tokens)
+    }
+
+    fn refresh_token(&mut self, account: &str) -> String {
+        let token = random_token();
+        self.issued.push(token.clone());
+        self.refresh_tokens.insert(token.clone(), account.into());
+        token
     }
 
     /// The claim `unsigned` asks for the algorithm `none`.

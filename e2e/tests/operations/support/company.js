@@ -35,6 +35,9 @@ export async function installPortal(t, database, settings) {
     serve,
     command,
     write,
+    folder: cwd,
+    /** A command that may take no more than `mebibytes` of memory. */
+    within: (mebibytes, ...args) => run(t, ['prlimit', `--data=${mebibytes << 20}`, binary, ...args], { cwd, env }),
     begin: (...args) => launch(t, [binary, ...args], { cwd, env }),
     importPeople: (text) => write('people.csv', text).then(() => command('import', 'people', 'people.csv')),
   };

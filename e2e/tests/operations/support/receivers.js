@@ -17,20 +17,22 @@ export async function prepareMailServer(t) {
   return {
     address,
     settings: { SMTP_URL: url, MAIL_FROM: 'Portal <portal@example.com>' },
-    start(...flags) {
+    async start(...flags) {
       const command = ['aiosmtpd', '-n', '-l', address, ...flags, '-c', 'aiosmtpd.handlers.Mailbox', folder];
-      return launch(t, command).until(() => openSocket(t, url));
+      const program = launch(t, command);
+      await program.until(() => openSocket(t, url));
+      return program;
     },
     messages: async () => Promise.all((await readdir(join(folder, 'new'))).map(read)),
   };
 }
 
-/** Keeps every body that it is sent, and answers with `status`. */
+/** Keeps every body that it is sent, and answers with `status`. With none, it hangs. */
 export async function startWebhook(t) {
   const webhook = { status: 204, bodies: [] };
   const server = createServer(async (request, response) => {
     webhook.bodies.push(await json(request));
-    response.writeHead(webhook.status).end();
+    if (webhook.status) response.writeHead(webhook.status).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   defer(t, () => server.close().closeAllConnections());

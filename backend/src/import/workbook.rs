@@ -1,0 +1,119 @@
+//! Reads the worksheets of an XLSX workbook.
+
+use std::{
+    borrow::Cow,
+    fmt::Display,
+    io::{BufRead, BufReader, Cursor},
+};
+
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+
+use super::{
+    limits::Room,
+    report::{listed, quoted},
+    sheet::Sheet,
+};
+
+const MOST_SHEETS: usize = 200;
+const MOST_UNPACKED_BYTES: u64 = 600 << 20;
+/// The reader loads the parts whose names hold these words whole, at several times their size.
+const LOADED_PARTS: [&str; 5] = ["sharedstrings", "styles", "theme", "workbook", ".rels"];
+const MOST_LOADED_BYTES: u64 = 40 << 20;
+/// The reader holds each cell whole, in several copies, before the cell is counted.
+const LONGEST_STRETCH_BYTES: usize = 64 << 20;
+
+fn damaged(error: impl Display) -> String {
+    format!("This is not a readable XLSX workbook: {error}. Save it as XLSX or CSV.")
+}
+
+/// Each visible sheet, or the one `wanted`.
+pub fn read(bytes: &[u8], wanted: Option<&str>, mut room: Room) -> Result<Vec<Sheet>, String> {
+    check_parts(bytes)?;
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
+    if workbook.sheets_metadata().len() > MOST_SHEETS {
+        return Err(format!("The workbook has more than {MOST_SHEETS} sheets. Save the one to import as CSV."));
+    }
+    let all: Vec<_> =
+        workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).cloned().collect();
+    let is_read = |sheet: &&calamine::Sheet| {
+        wanted.map_or(sheet.visible == SheetVisible::Visible, |name| sheet.name.eq_ignore_ascii_case(name))
+    };
+    let mut sheets = Vec::new();
+    for calamine::Sheet { name, .. } in all.iter().filter(is_read) {
+        let mut sheet = Sheet::new(name, 0);
+        let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
+        while let Some(cell) = cells.next_cell().map_err(damaged)? {
+            let (row, column) = cell.get_position();
+            let is_number = matches!(cell.get_value(), DataRef::Int(_) | DataRef::Float(_));
+            sheet.push(&mut room, row.saturating_add(1), column as usize, &text_of(cell.get_value()), is_number)?;
+        }
+        sheets.push(sheet);
+    }
+    if sheets.is_empty() {
+        let names = listed(all.iter().map(|sheet| quoted(&sheet.name)));
+        return Err(format!("The workbook has no such sheet. It has {names}."));
+    }
+    Ok(sheets)
+}
+
+/// Refuses a workbook that is too large by its declared sizes, and then unpacks each part to hold it to its size.
+fn check_parts(bytes: &[u8]) -> Result<(), String> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    let mut unpacked_bytes = 0_u64;
+    let mut loaded_bytes = 0_u64;
+    for at in 0..archive.len() {
+        let part = archive.by_index_raw(at).map_err(damaged)?;
+        let name = String::from_utf8_lossy(part.name_raw()).to_lowercase();
+        unpacked_bytes = unpacked_bytes.saturating_add(part.size());
+        if LOADED_PARTS.iter().any(|word| name.contains(word)) {
+            loaded_bytes = loaded_bytes.saturating_add(part.size());
+        }
+    }
+    let advice = "Save it as CSV, or split it.";
+    if unpacked_bytes > MOST_UNPACKED_BYTES {
+        return Err(format!("The workbook unpacks to more than {} MB. {advice}", MOST_UNPACKED_BYTES >> 20));
+    }
+    if loaded_bytes > MOST_LOADED_BYTES {
+        return Err(format!("The workbook has more than {} MB of texts and styles. {advice}", MOST_LOADED_BYTES >> 20));
+    }
+    (0..archive.len()).try_for_each(|at| {
+        let part = archive.by_index(at).map_err(damaged)?;
+        let declared_bytes = part.size();
+        check_part(BufReader::with_capacity(64 << 10, part), declared_bytes)
+    })
+}
+
+/// Looks for the end of a cell in each chunk. A picture or a list of styles has none, so the bound is a generous one.
+fn check_part(mut part: impl BufRead, mut bytes_left: u64) -> Result<(), String> {
+    let mut bytes_since_cell = 0;
+    loop {
+        let chunk = part.fill_buf().map_err(damaged)?;
+        let length = chunk.len();
+        if length == 0 {
+            return Ok(());
+        }
+        bytes_left = bytes_left.checked_sub(length as u64).ok_or_else(|| damaged("a part outgrows its size"))?;
+        let is_cell_end = |tag: &[u8]| matches!(tag, [b'/' | b':', b'c', b'>']);
+        bytes_since_cell = if chunk.windows(3).any(is_cell_end) { 0 } else { bytes_since_cell + length };
+        if bytes_since_cell > LONGEST_STRETCH_BYTES {
+            return Err(format!("The workbook has a cell or a part of more than {} MB.", LONGEST_STRETCH_BYTES >> 20));
+        }
+        part.consume(length);
+    }
+}
+
+fn text_of<'a>(value: &'a DataRef) -> Cow<'a, str> {
+    match value {
+        DataRef::SharedString(text) => Cow::Borrowed(text),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.into(),
+        DataRef::Int(number) => number.to_string().into(),
+        // A spreadsheet shows fifteen digits, which hides the residue of its binary arithmetic.
+        DataRef::Float(number) => format!("{number:.14e}").parse().unwrap_or(*number).to_string().into(),
+        DataRef::Bool(truth) => truth.to_string().into(),
+        DataRef::DateTime(moment) => {
+            moment.as_datetime().map_or_else(|| moment.to_string(), |it| it.date().to_string()).into()
+        }
+        DataRef::Error(error) => error.to_string().into(),
+        DataRef::Empty => "".into(),
+    }
+}

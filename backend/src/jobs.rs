@@ -1,0 +1,107 @@
+//! Work that must happen later or again. A job runs at least once, on whichever replica claims it.
+
+use std::time::Duration;
+
+use anyhow::Context;
+use futures_util::future::join_all;
+use mcp_app_kit::Clock;
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{
+    db::{Db, Transaction},
+    params, spelling,
+};
+
+const POLL: Duration = Duration::from_secs(1);
+const AT_ONCE: usize = 8;
+const TIME_LIMIT: Duration = Duration::from_secs(20);
+/// Longer than an attempt can take. If a replica dies in one, another takes over after this.
+const CLAIM_SECONDS: i64 = 60;
+const LONGEST_WAIT_SECONDS: i64 = 3600;
+/// About three days.
+const MOST_ATTEMPTS: u32 = 84;
+
+/// Each kind has a worker of its own, so one that hangs holds up no other.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Mail,
+    Webhook,
+}
+
+/// Adds a job that is due at once, and so runs when `tx` has committed.
+pub async fn add(tx: &Transaction, kind: Kind, payload: &(impl Serialize + Sync)) -> anyhow::Result<()> {
+    let sql = "INSERT INTO jobs (id, kind, payload, attempts, due_at) VALUES ($1, $2, $3, 0, 0)";
+    tx.execute(sql, &params![spelling::hex(&rand::random::<[u8; 16]>()), kind, payload]).await.map(drop)
+}
+
+pub async fn count(db: &Db, kind: Kind) -> anyhow::Result<i64> {
+    db.one("SELECT COUNT(*) FROM jobs WHERE kind = $1", &params![kind]).await
+}
+
+pub struct Worker<'a> {
+    pub db: &'a Db,
+    pub clock: &'a Clock,
+    pub kind: Kind,
+}
+
+impl Worker<'_> {
+    /// `run` gets a job's id, which is the same on each attempt, and its payload.
+    pub async fn work_forever<P, F>(&self, run: impl Fn(String, P) -> F)
+    where
+        P: DeserializeOwned + Send,
+        F: Future<Output = anyhow::Result<()>>,
+    {
+        loop {
+            let attempted = self.attempt_due(&run).await;
+            if let Err(error) = &attempted {
+                tracing::warn!("cannot work on {:?} jobs: {error:#}", self.kind);
+            }
+            if attempted.unwrap_or(0) == 0 {
+                tokio::time::sleep(POLL).await;
+            }
+        }
+    }
+
+    async fn attempt_due<P, F>(&self, run: &impl Fn(String, P) -> F) -> anyhow::Result<usize>
+    where
+        P: DeserializeOwned + Send,
+        F: Future<Output = anyhow::Result<()>>,
+    {
+        let sql = "SELECT id, payload, attempts FROM jobs WHERE kind = $1 AND due_at <= $2 ORDER BY due_at LIMIT $3";
+        let due: Vec<(String, P, u32)> = self.db.all(sql, &params![self.kind, self.now(), AT_ONCE]).await?;
+        let count = due.len();
+        let attempts =
+            due.into_iter().map(|(id, payload, attempts)| self.attempt(id.clone(), attempts, run(id, payload)));
+        join_all(attempts).await.into_iter().collect::<anyhow::Result<()>>()?;
+        Ok(count)
+    }
+
+    async fn attempt(
+        &self,
+        id: String,
+        earlier_attempts: u32,
+        work: impl Future<Output = anyhow::Result<()>>,
+    ) -> anyhow::Result<()> {
+        let claim = "UPDATE jobs SET attempts = attempts + 1, due_at = $3 WHERE id = $1 AND attempts = $2";
+        if self.db.execute_alone(claim, &params![id, earlier_attempts, self.now() + CLAIM_SECONDS]).await? == 0 {
+            return Ok(());
+        }
+        let kind = self.kind;
+        match tokio::time::timeout(TIME_LIMIT, work).await.context("it timed out").flatten() {
+            Err(error) if earlier_attempts + 1 < MOST_ATTEMPTS => {
+                let wait = (2 << earlier_attempts.min(12)).min(LONGEST_WAIT_SECONDS);
+                tracing::warn!("a {kind:?} job failed, and is tried again in {wait} s: {error:#}");
+                let postpone = "UPDATE jobs SET due_at = $2 WHERE id = $1";
+                return self.db.execute_alone(postpone, &params![id, self.now() + wait]).await.map(drop);
+            }
+            Err(error) => tracing::error!("a {kind:?} job is dropped after {MOST_ATTEMPTS} attempts: {error:#}"),
+            Ok(()) => {}
+        }
+        self.db.execute_alone("DELETE FROM jobs WHERE id = $1", &params![id]).await.map(drop)
+    }
+
+    fn now(&self) -> i64 {
+        (self.clock)().timestamp()
+    }
+}

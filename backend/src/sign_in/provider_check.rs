@@ -1,0 +1,79 @@
+//! Asks the identity provider, at each refresh, whether the account behind a chat sign-in is still good.
+//!
+//! That takes the provider's offline token. It is stored encrypted, and the key is a part of the code and of each
+//! refresh token that the chat host holds. Only their hashes are stored, so a copy of the database cannot use it.
+
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use aws_lc_rs::aead::{AES_256_GCM, Aad, NONCE_LEN, Nonce, RandomizedNonceKey};
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+
+use super::{
+    grants::{self, Grant},
+    upstream::{Provider, Standing},
+};
+use crate::{Actor, Portal, params};
+
+/// Well within the time that hosts wait for a refresh.
+const TIME_LIMIT: Duration = Duration::from_secs(8);
+const KEY_MARK: char = '.';
+
+pub(super) struct Key([u8; 32]);
+
+impl Key {
+    pub fn random() -> Self {
+        Self(rand::random())
+    }
+
+    pub fn carried_by(credential: &str) -> Option<Self> {
+        let (_, encoded) = credential.split_once(KEY_MARK)?;
+        BASE64_URL_SAFE_NO_PAD.decode(encoded).ok()?.try_into().ok().map(Self)
+    }
+
+    /// What to append to a new code or refresh token.
+    pub fn suffix(&self) -> String {
+        format!("{KEY_MARK}{}", BASE64_URL_SAFE_NO_PAD.encode(self.0))
+    }
+
+    fn cipher(&self) -> anyhow::Result<RandomizedNonceKey> {
+        RandomizedNonceKey::new(&AES_256_GCM, &self.0).map_err(|_| anyhow!("the key has the wrong length"))
+    }
+
+    pub fn seal(&self, token: &str) -> anyhow::Result<String> {
+        let mut bytes = token.as_bytes().to_vec();
+        let nonce = self.cipher()?.seal_in_place_append_tag(Aad::empty(), &mut bytes);
+        let nonce = nonce.map_err(|_| anyhow!("cannot encrypt the provider's token"))?;
+        Ok(BASE64_URL_SAFE_NO_PAD.encode([&nonce.as_ref()[..], &bytes].concat()))
+    }
+
+    pub fn open(&self, sealed: &str) -> anyhow::Result<String> {
+        let mut bytes = BASE64_URL_SAFE_NO_PAD.decode(sealed)?;
+        let (nonce, rest) = bytes.split_first_chunk_mut::<NONCE_LEN>().context("the provider's token is cut short")?;
+        let token = self.cipher()?.open_in_place(Nonce::from(&*nonce), Aad::empty(), rest);
+        Ok(String::from_utf8(token.map_err(|_| anyhow!("cannot decrypt the provider's token"))?.to_vec())?)
+    }
+}
+
+/// Ends the sign-in and gives false if the provider has ended the account's. Whatever else happens, it stands.
+pub(super) async fn still_stands(portal: &Portal, grant: &Grant, key: &Key) -> anyhow::Result<bool> {
+    let Some(sealed) = &grant.provider_token else { return Ok(true) };
+    if portal.settings.oidc.as_ref().is_none_or(|oidc| !oidc.asks_for_offline_access) {
+        return Ok(true);
+    }
+    let asking = async { Provider::reach(&portal.settings, portal.http()?).await?.standing(key.open(sealed)?).await };
+    match tokio::time::timeout(TIME_LIMIT, asking).await.context("it timed out").flatten() {
+        Ok(Standing::Good { next_token: None }) => {}
+        Ok(Standing::Good { next_token: Some(token) }) => {
+            let sql = "UPDATE grants SET provider_token = $2 WHERE id = $1";
+            portal.db.execute_alone(sql, &params![grant.id, key.seal(&token)?]).await?;
+        }
+        Ok(Standing::Ended) => {
+            let actor = Actor::new(&grant.employee_id, &grant.client, portal.now());
+            grants::end(portal.db.begin().await?, &actor, &grant.id, "sign_out.provider").await?;
+            return Ok(false);
+        }
+        Err(cause) => tracing::warn!("a sign-in was refreshed without the identity provider's word: {cause:#}"),
+    }
+    Ok(true)
+}
