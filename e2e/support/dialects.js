@@ -28,18 +28,23 @@ const openai = {
     const globals = {
       ...openaiGlobals(context),
       toolInput: input,
-      toolOutput: result?.structuredContent ?? null,
+      ...resultGlobals(result),
       widgetState: state ? { privateContent: state } : null,
     };
     const json = JSON.stringify(globals).replaceAll('<', '\\u003c');
     return html.replace('<head>', () => `<head><script>(${installOpenai})(${json})</script>`);
   },
   connect() {},
-  push: (page, toolInput, result) => setGlobals(page, { toolInput, toolOutput: result.structuredContent ?? null }),
+  push: (page, toolInput, result) => setGlobals(page, { toolInput, ...resultGlobals(result) }),
   setContext: (page, change) => setGlobals(page, openaiGlobals(change)),
 };
 
 const openaiGlobals = ({ safeArea, ...rest }) => ({ ...rest, ...(safeArea && { safeArea: { insets: safeArea } }) });
+
+const resultGlobals = (result) => ({
+  toolOutput: result?.structuredContent ?? null,
+  toolResponseMetadata: result?._meta ?? null,
+});
 
 const setGlobals = (page, globals) => page.frame('wrapper').evaluate((it) => window.setGlobals(it), globals);
 
@@ -58,6 +63,7 @@ function installOpenai(initial) {
     sendFollowUpMessage: ({ prompt }) => window.toHost('ask', prompt),
     async setWidgetState(widgetState) {
       await window.toHost('saveState', widgetState.privateContent);
+      if (widgetState.modelContent) await window.toHost('tellModel', { text: widgetState.modelContent });
       window.setGlobals({ widgetState });
     },
   };

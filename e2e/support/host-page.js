@@ -13,7 +13,7 @@ window.connectBridge = async (hostContext) => {
   bridge.onsetviewstate = ({ state }) => window.toHost('saveState', state);
   bridge.onopenlink = ({ url }) => window.toHost('openLink', url);
   bridge.onmessage = ({ content }) => window.toHost('ask', content[0].text);
-  bridge.onupdatemodelcontext = ({ content }) => window.toHost('tellModel', content[0].text);
+  bridge.onupdatemodelcontext = ({ content }) => window.toHost('tellModel', content[0]);
   const { contentWindow } = document.querySelector('iframe');
   await bridge.connect(new PostMessageTransport(contentWindow, contentWindow));
   window.bridge = bridge;

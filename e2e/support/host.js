@@ -17,6 +17,8 @@ const DEFAULTS = {
   framesBlocked: false,
   nullOrigin: false,
   allowForms: true,
+  /** Makes elements fail `instanceof` against the wrapper's own classes, as they do in MCPJam. */
+  foreignClasses: false,
   /** Holds the result back until the test calls `push`. */
   late: false,
   /** Drops `structuredContent` and `_meta` from the pushed result. */
@@ -49,7 +51,9 @@ export async function openWidget(t, server, toolName, switches) {
   const result = late ? undefined : await fetchResult();
   const context = { theme, locale: 'en-US', displayMode: 'inline', ...options.context };
   const start = { tool, context, state, input, result };
-  const port = await servePages(t, dialect.prepare(resource.text, start), resource._meta.ui.csp, options);
+  const prelude = options.foreignClasses ? `<script>(${replaceElementClasses})()</script>` : '';
+  const html = resource.text.replace('<head>', () => `<head>${prelude}`);
+  const port = await servePages(t, dialect.prepare(html, start), resource._meta.ui.csp, options);
   const page = await openPage(t, { timezoneId: options.timezoneId });
   const frame = page.locator('iframe');
 
@@ -59,8 +63,10 @@ export async function openWidget(t, server, toolName, switches) {
     state,
     /** What the wrapper asked of the host, oldest first. `calls` leaves out `render_view`. */
     calls: [], heights: [], modes: [], links: [], prompts: [], modelContext: [],
-    /** Replace this to delay or fail the widget's calls. `forward` makes the real one. */
+    /** Replace this to delay or fail the widget's calls. `forward` makes the real one, with other input if given. */
     intercept: (_name, forward) => forward(),
+    /** The same for `render_view`. */
+    interceptRender: (forward) => forward(),
     view: (route) => findView(page, route),
     push: async (pushed) => dialect.push(page, input, pushed ?? (await fetchResult())),
     setContext: (change) => dialect.setContext(page, change),
@@ -69,9 +75,9 @@ export async function openWidget(t, server, toolName, switches) {
   const handlers = {
     ready: () => result && widget.push(result),
     callTool(name, input) {
-      if (name === 'render_view') return call(name, input);
+      if (name === 'render_view') return widget.interceptRender(() => call(name, input));
       widget.calls.push({ name, input });
-      return widget.intercept(name, () => call(name, input));
+      return widget.intercept(name, (sent = input) => call(name, sent), input);
     },
     async resize(height) {
       widget.heights.push(height);
@@ -85,7 +91,7 @@ export async function openWidget(t, server, toolName, switches) {
     saveState: (state) => void (widget.state = state),
     openLink: (url) => void widget.links.push(url),
     ask: (prompt) => void widget.prompts.push(prompt),
-    tellModel: (text) => void widget.modelContext.push(text),
+    tellModel: (block) => void widget.modelContext.push(block),
   };
   await page.exposeFunction('toHost', async (name, ...values) => (await handlers[name](...values)) ?? {});
   await page.goto(`http://127.0.0.1:${port}/`);
@@ -95,6 +101,13 @@ export async function openWidget(t, server, toolName, switches) {
     Object.assign(it, { src: url, onload: () => loaded() });
   }), `http://localhost:${port}/wrapper`);
   return widget;
+}
+
+/** Runs in a page, and leaves none of its elements `instanceof` its classes. */
+export function replaceElementClasses() {
+  for (const name of Object.getOwnPropertyNames(window).filter((it) => /^HTML\w*Element$/.test(it))) {
+    window[name] = class extends window[name] {};
+  }
 }
 
 async function servePages(t, wrapper, { frameDomains }, { framesBlocked, nullOrigin, allowForms, width }) {

@@ -29,6 +29,24 @@ for (const switches of [{ dialect: 'mcp-app' }, { dialect: 'openai', framesBlock
     await assertListed(await reopened.view(), ['Milk']);
   });
 
+  test(`the model is told of each write, out of the user's sight: ${dialect}`, async (t) => {
+    const widget = await openWidget(t, await startTodo(t, ['Milk', 'Tea']), 'list_todos', switches);
+    const view = await widget.view();
+    await click(view.getByRole('checkbox', { name: 'Milk' }));
+    await assertOpenCount(view, 1);
+    await click(button(view, 'Delete Tea'));
+    await assertOpenCount(view, 0);
+    await click(button(view, 'Done'));
+    await eventually(() => assert.equal(widget.state.show, 'done'));
+    const { text, annotations } = widget.modelContext.at(-1);
+    assert.deepEqual(text.split('\n'), [
+      'The user called toggle_todo_item in the widget. 1 of 2 todos are open.',
+      'The user called delete_todo_item in the widget. 0 of 1 todos are open.',
+    ]);
+    if (dialect === 'mcp-app') assert.deepEqual(annotations, { audience: ['assistant'] });
+    else assert.equal(await widget.page.frame('wrapper').evaluate(() => window.openai.widgetState.modelContent), text);
+  });
+
   test(`theme, safe area, picture in picture and fullscreen are honoured: ${dialect}`, async (t) => {
     const widget = await openWidget(t, await startTodo(t, ['Milk']), 'list_todos', switches);
     const view = await widget.view();

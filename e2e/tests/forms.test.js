@@ -1,8 +1,9 @@
-// The form conventions that no example uses, on the view runtime alone.
+// The form conventions that no example uses, on the view runtime alone, and with MCPJam's foreign classes.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { button, openPage } from '../support/browser.js';
+import { replaceElementClasses } from '../support/host.js';
 import { eventually } from '../support/wait.js';
 
 const line = (at, value = '') => `<div data-optional>
@@ -12,7 +13,8 @@ const line = (at, value = '') => `<div data-optional>
 async function mount(t, html, failingField) {
   const page = await openPage(t);
   await page.setContent('<main id="view"></main>');
-  for (const name of ['locale', 'fields', 'optimistic', 'repaint', 'view']) {
+  await page.evaluate(replaceElementClasses);
+  for (const name of ['locale', 'fields', 'optimistic', 'repaint', 'notes', 'view']) {
     await page.addScriptTag({ path: join(import.meta.dirname, `../../kit/assets/${name}.js`) });
   }
   await page.evaluate(([html, field]) => {
@@ -59,3 +61,34 @@ test('a file is sent when chosen, and the rest of its form keeps what was typed'
   await page.getByText('Calls: 1').waitFor();
   assert.equal(await page.getByLabel('Amount 0').inputValue(), '12');
 });
+
+test('ticks, choices and numbers are sent as what they are', async (t) => {
+  const html = `<form data-tool="save"><input type="checkbox" name="on" aria-label="On">
+    <input type="checkbox" name="off"><input type="checkbox" name="tag" value="unticked">
+    <input type="radio" name="size" value="s" checked><input type="radio" name="size" value="l">
+    <input type="number" name="count" value="2">
+    <div data-optional><select name="unit"><option>km</option></select></div><button>Save</button></form>`;
+  const { page, assertSent } = await mount(t, html);
+  await page.getByLabel('On').check();
+  await button(page, 'Save').click();
+  await assertSent([{ on: true, off: false, size: 's', count: 2 }]);
+});
+
+const MALFORMED = {
+  'a number': ['type="number"', '1-2'], 'half a date': ['type="date"', '02'], JSON: ['data-json', '{'],
+};
+
+for (const [kind, [attributes, typed]] of Object.entries(MALFORMED)) {
+  test(`${kind} that cannot be read stops the call, even after a re-render`, async (t) => {
+    const html = `<form data-tool="save">${line(0)}
+      <div data-optional><label>Odd<input name="lines.1.odd" ${attributes}></label></div><button>Save</button></form>
+      <button data-tool="refresh">Refresh</button>`;
+    const { page, assertSent } = await mount(t, html);
+    await page.getByLabel('Odd').pressSequentially(typed);
+    await button(page, 'Refresh').click();
+    await page.getByText('Calls: 1').waitFor();
+    await button(page, 'Save').click();
+    await page.locator('label:has([name="lines.1.odd"][aria-invalid]:focus)').getByRole('alert').waitFor();
+    await assertSent([{}]);
+  });
+}

@@ -1,9 +1,14 @@
 // How a result reaches the screen, whatever the host does to it.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { transformSync } from 'esbuild';
 import { assertTexts, button, click, findView, openPage } from '../support/browser.js';
-import { connect } from '../support/client.js';
+import { callTool, connect } from '../support/client.js';
 import { openWidget } from '../support/host.js';
+import { assertPresentable } from '../support/looks.js';
+import { startPortal } from '../support/server.js';
 import { assertAddsTogglesAndDeletes, assertListed, assertStored, startTodo } from '../support/todo.js';
 
 const HOSTS = {
@@ -13,6 +18,7 @@ const HOSTS = {
   'window.openai, framed': { framed: true, dialect: 'openai' },
   'window.openai, frames blocked': { framed: false, dialect: 'openai', framesBlocked: true },
   'window.openai, no frontend': { framed: false, dialect: 'openai', frontend: false },
+  'elements of foreign classes': { framed: false, framesBlocked: true, foreignClasses: true },
 };
 
 for (const [name, { framed, frontend, ...switches }] of Object.entries(HOSTS)) {
@@ -49,10 +55,32 @@ test('a result that is both late and stripped is fetched again', async (t) => {
   await assertListed(view, ['Milk', 'Tea']);
 });
 
-test('a failed call shows its message', async (t) => {
-  const switches = { input: { todoId: 'none' }, framesBlocked: true };
-  const { page } = await openWidget(t, await startTodo(t), 'toggle_todo_item', switches);
-  await assertTexts(page.frame('wrapper').getByRole('alert'), ['That item is gone.']);
+for (const dialect of ['mcp-app', 'openai']) {
+  test(`a refused call shows its message, and no list in its place: ${dialect}`, async (t) => {
+    const switches = { dialect, input: { todoId: 'none' }, framesBlocked: true };
+    const { page, calls } = await openWidget(t, await startTodo(t), 'toggle_todo_item', switches);
+    await assertTexts(page.frame('wrapper').getByRole('alert'), ['That item is gone.']);
+    // Longer than the wrapper waits before it fetches a missing result.
+    await sleep(1700);
+    assert.deepEqual(calls, []);
+  });
+}
+
+test('a write whose result cannot be rendered is shown as done, and is not sent again', async (t) => {
+  const server = await startTodo(t, ['Tea']);
+  const widget = await openWidget(t, server, 'list_todos', { framesBlocked: true });
+  const view = await widget.view();
+  widget.interceptRender = () => ({ isError: true, content: [{ type: 'text', text: 'The server is busy.' }] });
+  await view.getByLabel('New item').fill('Milk');
+  await click(button(view, 'Add'));
+  await view.getByRole('status').getByText('That worked, but the result could not be shown.').waitFor();
+  await assertTexts(view.locator('button, [role=alert]'), ['Show the result']);
+  await assertPresentable(widget, 'unshown');
+
+  widget.interceptRender = (forward) => forward();
+  await click(button(view, 'Show the result'));
+  await assertListed(view, ['Milk', 'Tea']);
+  await assertStored(server, { Milk: false, Tea: false });
 });
 
 test('the wrapper goes frameless when the frontend dies mid-use, and starts so while it is down', async (t) => {
@@ -72,6 +100,19 @@ test('the wrapper goes frameless when the frontend dies mid-use, and starts so w
   await assertListed(await next.view({ framed: false }), ['Milk']);
 });
 
+test('a conflict refreshes the record on screen, also in a view that the user moved on to', async (t) => {
+  const server = await startPortal(t);
+  const view = await (await openWidget(t, server, 'get_travel')).view();
+  const { id, title } = (await callTool(server, 'get_travel')).requests.find((it) => it.status === 'draft');
+  await click(view.getByRole('button', { name: title }));
+  await button(view, 'Submit for approval').waitFor();
+  await callTool(server, 'withdraw_request', { id });
+  await click(button(view, 'Submit for approval'));
+  await view.getByRole('alert').getByText(id).waitFor();
+  await assertTexts(view.locator('h1'), [title]);
+  assert.equal(await button(view, 'Submit for approval').count(), 0);
+});
+
 test('the app:// wrapper works over REST, opened straight from the server', async (t) => {
   const server = await startTodo(t);
   const page = await openPage(t);
@@ -88,4 +129,17 @@ test('a wrapper stays under 30 KB, which leaves an app room for its own style', 
   const bytes = Buffer.byteLength(text);
   t.diagnostic(`${bytes} bytes`);
   assert.ok(bytes < 30 * 1024, `${bytes} bytes`);
+});
+
+test("compacting changes nothing that a parser sees in a wrapper's script or style", async (t) => {
+  const client = await connect(t, await startTodo(t));
+  const [{ text }] = (await client.readResource({ uri: 'ui://widget/todo.html' })).contents;
+  const source = (name) => readFileSync(new URL(`../../kit/assets/${name}`, import.meta.url), 'utf8');
+  const minify = (code, loader) => transformSync(code, { loader, minifyWhitespace: true }).code;
+  const scripts = ['locale', 'fields', 'optimistic', 'repaint', 'notes', 'view', 'host', 'pass', 'wrapper'];
+  const script = `(() => { 'use strict'; ${scripts.map((name) => source(`${name}.js`)).join('')} })();`;
+  assert.equal(minify(text.match(/<script>(.*?)<\/script>/s)[1], 'js'), minify(script, 'js'));
+  // esbuild leaves the values of custom properties as they were written.
+  const minifyStyle = (style) => minify(style, 'css').replace(/([:,]) /g, '$1');
+  assert.equal(minifyStyle(text.match(/<style>(.*?)<\/style>/s)[1]), minifyStyle(source('base.css')));
 });

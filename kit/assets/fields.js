@@ -1,5 +1,7 @@
 /* exported fieldsOf, isEdited, resetField, readFields, sentName */
 
+// Elements are told apart by their properties. In MCPJam they are not `instanceof` this window's classes.
+
 /**
  * @param {ParentNode} scope
  * @returns {Field[]}
@@ -8,42 +10,41 @@ function fieldsOf(scope) {
   return /** @type {Field[]} */ ([...scope.querySelectorAll('input[name],select[name],textarea[name]')]);
 }
 
-/** @param {Field} field */
+/** @param {AnyField} field */
 function isEdited(field) {
-  if (field instanceof HTMLSelectElement) {
-    return field.selectedIndex !== Math.max(0, [...field.options].findIndex((option) => option.defaultSelected));
-  }
-  const isTicked = field instanceof HTMLInputElement && field.checked !== field.defaultChecked;
-  return isTicked || (!['checkbox', 'radio'].includes(field.type) && field.value !== field.defaultValue);
+  const { options } = field;
+  if (options) return field.selectedIndex !== Math.max(0, [...options].findIndex((option) => option.defaultSelected));
+  if (['checkbox', 'radio'].includes(field.type)) return field.checked !== field.defaultChecked;
+  return field.value !== field.defaultValue || field.validity.badInput;
 }
 
 /**
  * Takes back a choice that the server refused. Typed text stays, to be corrected.
- * @param {Element} field
+ * @param {AnyField} field
  */
 function resetField(field) {
-  if (field instanceof HTMLSelectElement) for (const option of field.options) option.selected = option.defaultSelected;
-  if (!(field instanceof HTMLInputElement)) return;
-  field.checked = field.defaultChecked;
+  for (const option of field.options ?? []) option.selected = option.defaultSelected;
+  if (field.matches('input')) field.checked = field.defaultChecked;
   if (field.files) field.value = '';
 }
 
 /**
- * A control's value as a tool takes it, or undefined if it is to be left out.
- * @param {Field | HTMLButtonElement} field
+ * A control's value as a tool takes it, or undefined if it is to be left out. Throws what to tell the user.
+ * @param {AnyField} field
  */
 async function readField(field) {
-  if (field instanceof HTMLInputElement) {
-    const file = field.files?.[0];
-    if (file) {
-      const reader = new FileReader();
-      reader.readAsDataURL(file);
-      await new Promise((loaded) => (reader.onloadend = loaded));
-      return { name: file.name, base64: String(reader.result).split(',').pop() };
-    }
-    if (field.type === 'checkbox' && !field.hasAttribute('value')) return field.checked;
-    if (['checkbox', 'radio'].includes(field.type) && !field.checked && !field.dataset.tool) return undefined;
+  const file = field.files?.[0];
+  if (file) {
+    const reader = new FileReader();
+    reader.readAsDataURL(file);
+    await new Promise((loaded) => (reader.onloadend = loaded));
+    if (reader.error) throw new Error('This file could not be read. Choose it again.');
+    return { name: file.name, base64: String(reader.result).split(',').pop() };
   }
+  if (field.type === 'checkbox' && !field.hasAttribute('value')) return field.checked;
+  if (['checkbox', 'radio'].includes(field.type) && !field.checked && !field.dataset.tool) return undefined;
+  // A browser gives a blank value for `1-2` in a number field and for half a date, though the user sees their text.
+  if (field.validity.badInput) throw new Error(field.validationMessage);
   if (field.value.trim() === '') return undefined;
   if (field.type === 'number') return Number(field.value);
   return 'json' in field.dataset ? JSON.parse(field.value) : field.value;
@@ -51,6 +52,7 @@ async function readField(field) {
 
 /**
  * Builds a tool's input. A name such as `lines.0.amount` is a path, and gaps in a list close up.
+ * Rejects with a `Failure` if a field cannot be read.
  * @param {(Field | HTMLButtonElement)[]} fields
  * @returns {Promise<Json>}
  */
@@ -58,7 +60,10 @@ async function readFields(fields) {
   /** @type {Json} */
   const input = Object.create(null);
   for (const field of fields) {
-    const value = field.name && !field.disabled ? await readField(field) : undefined;
+    if (!field.name || field.disabled) continue;
+    const value = await readField(field).catch((error) => {
+      throw Object.assign(error, { field: sentName(field, fields) });
+    });
     if (value === undefined) continue;
     const path = field.name.split('.');
     const last = path.length - 1;

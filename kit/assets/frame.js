@@ -23,7 +23,7 @@
     if (typeof reply.html === 'string') return reply.html;
     // The backend can render it too, and says why if it cannot.
     port.postMessage({ type: 'unreachable' });
-    throw new Error('Loading…');
+    throw new Error('Trying another way…');
   }
 
   function reportHeight() {

@@ -1,3 +1,4 @@
+/* global callOverRest */
 /* exported connectHost */
 
 /**
@@ -16,6 +17,8 @@ function connectHost(config, listener) {
   let capabilities;
   let requests = 0;
   let height = 0;
+  /** @type {Json} */
+  let widgetState = {};
 
   /** @param {Json} message */
   const post = (message) => parent.postMessage({ jsonrpc: '2.0', ...message }, '*');
@@ -53,7 +56,32 @@ function connectHost(config, listener) {
     const state = globals.widgetState?.privateContent;
     update({ theme, locale, displayMode, maxHeight, safeArea: globals.safeArea?.insets, state });
     if (globals.toolInput) listener.input(globals.toolInput);
-    if (globals.toolOutput) listener.result({ structuredContent: globals.toolOutput });
+    // A refused call has no output. It shows only in the metadata: the result's `_meta`, or an envelope around it.
+    const meta = globals.toolResponseMetadata;
+    const result = standardise(meta?.mcp_tool_result ?? meta?.call_tool_result ?? { meta });
+    if (result.isError) listener.result(result);
+    else if (globals.toolOutput) listener.result({ structuredContent: globals.toolOutput });
+  }
+
+  /**
+   * `window.openai` may spell `_meta` as `meta`, give the text as `result`, and leave out `isError`.
+   * @param {Json} reply
+   * @returns {ToolResult}
+   */
+  function standardise({ content, result, structuredContent, isError, meta, _meta }) {
+    _meta = { ...meta, ..._meta };
+    const refusal = _meta['app/error'];
+    content ??= [{ text: result ?? refusal?.error }];
+    return { content, structuredContent, _meta, isError: isError || Boolean(refusal) };
+  }
+
+  /**
+   * ChatGPT replaces the whole state at each call, and shows the model all of it but `privateContent`.
+   * @param {Json} change
+   */
+  function setWidgetState(change) {
+    widgetState = { ...window.openai?.widgetState, ...widgetState, ...change };
+    window.openai?.setWidgetState?.(widgetState);
   }
 
   addEventListener('message', ({ source, data: message }) => {
@@ -102,23 +130,6 @@ function connectHost(config, listener) {
     throw new Error('This widget is not connected to a chat.');
   }
 
-  /**
-   * @param {string} name
-   * @param {Json} input
-   * @returns {Promise<ToolResult>}
-   */
-  async function callOverRest(name, input) {
-    const headers = { 'content-type': 'application/json' };
-    const response = await fetch(`/tools/${name}`, { method: 'POST', headers, body: JSON.stringify(input) });
-    const body = await response.json();
-    // REST puts the field's name before the message, and a view shows the message beside that field.
-    if (!response.ok) {
-      return { isError: true, _meta: { 'app/error': { ...body, error: body.error?.replace(`${body.field}: `, '') } } };
-    }
-    // PolyMCP's inspector answers this fetch with a whole MCP result.
-    return Array.isArray(body.content) && (body.structuredContent || body.isError) ? body : { structuredContent: body };
-  }
-
   /** @param {number} pixels */
   function resize(pixels) {
     height = pixels;
@@ -131,8 +142,7 @@ function connectHost(config, listener) {
     resize,
     async callTool(name, input) {
       if (config.rest) return callOverRest(name, input);
-      const result = await send('tools/call', { name, arguments: input }, (openai) => openai.callTool(name, input));
-      return { ...result, _meta: result._meta ?? result.meta };
+      return send('tools/call', { name, arguments: input }, (openai) => openai.callTool(name, input)).then(standardise);
     },
     setMode: (mode) => send('ui/request-display-mode', { mode }, (openai) => openai.requestDisplayMode({ mode }))
       .then((reply) => reply?.mode, ignore),
@@ -142,12 +152,14 @@ function connectHost(config, listener) {
       (openai) => openai.sendFollowUpMessage({ prompt: text })).catch(ignore),
     async saveState(state) {
       if (capabilities?.viewState) await request('ui/set-view-state', { state }).catch(ignore);
-      // ChatGPT shows the model any widget state outside `privateContent`.
-      else window.openai?.setWidgetState?.({ privateContent: state });
+      else setWidgetState({ privateContent: state });
     },
     tellModel(text) {
-      if (!capabilities?.updateModelContext) return;
-      request('ui/update-model-context', { content: [{ type: 'text', text }] }).catch(ignore);
+      // With any other audience, ChatGPT shows the text as an attachment in the composer.
+      // See "Background Context" in github.com/openai/mcp-extensions, docs/spec.md.
+      const content = [{ type: 'text', text, annotations: { audience: ['assistant'] } }];
+      if (capabilities?.updateModelContext) request('ui/update-model-context', { content }).catch(ignore);
+      else setWidgetState({ modelContent: text });
     },
   };
 }

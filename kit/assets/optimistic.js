@@ -1,4 +1,4 @@
-/* global fieldsOf */
+/* global createNote, fieldsOf, isEdited, twinOf */
 /* exported anticipate */
 
 /**
@@ -20,17 +20,61 @@ function anticipate(root, control, input) {
     item.style.display = 'none';
     return () => (item.style.display = '');
   }
-  const template = kind === 'add' && root.querySelector(`template#${name}`);
-  if (!(template instanceof HTMLTemplateElement)) return undefined;
+  const template = kind === 'add' && /** @type {HTMLTemplateElement} */ (root.querySelector(`template#${name}`));
+  if (!template) return undefined;
   const added = /** @type {HTMLElement} */ (template.content.children[0].cloneNode(true));
   for (const slot of added.querySelectorAll('[data-field]')) {
     slot.textContent = input[slot.getAttribute('data-field') ?? ''] ?? '';
   }
   template.after(added);
-  const typed = fieldsOf(control).map((field) => ({ field, value: field.value }));
-  if (control instanceof HTMLFormElement) HTMLFormElement.prototype.reset.call(control);
+  const draft = takeDraft(control);
   return () => {
     added.remove();
-    for (const { field, value } of typed) field.value ||= value;
+    returnDraft(root, control, draft);
   };
+}
+
+/**
+ * Empties a form, and gives what the user had entered in it.
+ * @param {HTMLElement} form
+ * @returns {Draft}
+ */
+function takeDraft(form) {
+  const draft = fieldsOf(form).filter(isEdited).map((/** @type {AnyField} */ field) => {
+    const { value, checked, files } = field;
+    return { field, entry: files ? {} : { value, checked } };
+  });
+  // Through the prototype, because a field named `reset` hides the form's method.
+  if (form.matches('form')) HTMLFormElement.prototype.reset.call(form);
+  return draft;
+}
+
+/**
+ * Puts a refused draft back in its form. If the form holds other text by now, the draft waits in a note.
+ * @param {HTMLElement} root
+ * @param {HTMLElement} sender
+ * @param {Draft} draft
+ */
+function returnDraft(root, sender, draft) {
+  const form = twinOf(root, sender);
+  if (!form || !draft.length) return;
+  if (!fieldsOf(form).some(isEdited)) {
+    for (const { field, entry } of draft) Object.assign(twinOf(root, field) ?? {}, entry);
+    return;
+  }
+  const textContent = `Not saved: ${draft.map(({ entry }) => entry.value).join(' ')}`;
+  const dismiss = () => {
+    note.remove();
+    twinOf(root, draft[0].field)?.focus();
+  };
+  const note = createNote({ className: 'draft', textContent }, {
+    Edit() {
+      const displaced = takeDraft(twinOf(root, form) ?? form);
+      dismiss();
+      returnDraft(root, form, draft);
+      returnDraft(root, form, displaced);
+    },
+    Discard: dismiss,
+  });
+  form.append(note);
 }

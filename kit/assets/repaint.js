@@ -1,5 +1,5 @@
 /* global fieldsOf, isEdited */
-/* exported twinOf, rescueFocus, noteUnfinished */
+/* exported keyOf, twinOf, rescueFocus, noteUnfinished */
 
 /**
  * Names a control in a way that outlives a re-render.
@@ -46,7 +46,7 @@ function rescueFocus(root, control, preventScroll = true) {
 }
 
 /**
- * Notes edited fields, open sections and focus before `root` is re-rendered.
+ * Notes edited fields, waiting drafts, open sections and focus before `root` is re-rendered.
  * @param {HTMLElement} root
  * @param {Map<Field, string>} taken Values that the server has taken. Their fields start afresh unless edited since.
  * @returns {(isSameView: boolean) => void} Puts them back.
@@ -54,6 +54,7 @@ function rescueFocus(root, control, preventScroll = true) {
 function noteUnfinished(root, taken) {
   const edited = fieldsOf(root).filter((it) => taken.get(it) !== it.value && !it.dataset.tool && isEdited(it));
   const opened = [...root.querySelectorAll('details[open]')].filter((it) => !fieldsOf(it).some((at) => taken.has(at)));
+  const drafts = [...root.querySelectorAll('form>.draft')];
   const focused = /** @type {HTMLInputElement} */ (document.activeElement);
   const hasFocus = root.contains(focused);
   const { selectionStart, selectionEnd } = focused ?? {};
@@ -62,8 +63,11 @@ function noteUnfinished(root, taken) {
     const find = (element) => (isSameView ? twinOf(root, element) : undefined);
     for (const field of /** @type {HTMLInputElement[]} */ (edited)) {
       const { files, value, checked } = field;
-      Object.assign(find(field) ?? {}, files ? { files } : { value, checked });
+      // A script cannot read text that the browser finds malformed, so the field that holds it is kept whole.
+      if (field.validity.badInput) find(field)?.replaceWith(field);
+      else Object.assign(find(field) ?? {}, files ? { files } : { value, checked });
     }
+    for (const note of drafts) find(/** @type {Element} */ (note.parentElement))?.append(note);
     for (const details of opened) find(details)?.setAttribute('open', '');
     if (!hasFocus) return;
     const twin = find(focused);

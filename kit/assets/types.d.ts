@@ -3,6 +3,14 @@
 type Json = Record<string, any>;
 type Field = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
+/** A control with the properties that only some kinds have. */
+type AnyField = (Field | HTMLButtonElement) &
+  Partial<Pick<HTMLInputElement, 'checked' | 'defaultChecked' | 'defaultValue' | 'files'>> &
+  Partial<Pick<HTMLSelectElement, 'options' | 'selectedIndex'>>;
+
+/** What a user entered in a form that has been emptied since. */
+type Draft = { field: AnyField; entry: { value?: string; checked?: boolean } }[];
+
 /** A result and the name of the view that renders it. `html` is set where the server has rendered it already. */
 interface Shown {
   view: string;
@@ -13,8 +21,10 @@ interface Shown {
 interface Failure {
   message: string;
   field?: string;
+  code?: string;
 }
 
+/** It has both where a call failed because the view was out of date, and the view was fetched again. */
 interface Outcome {
   shown?: Shown;
   failure?: Failure;
@@ -25,7 +35,8 @@ interface Batch {
   waiting: number;
   shown?: Shown;
   taken: Map<Field, string>;
-  reportFailure?: () => void;
+  /** Each shows one failure. The key keeps a control from showing the same message twice. */
+  reports: Map<string, () => void>;
 }
 
 /** What a view honours of its surroundings, whichever host told us. */

@@ -1,5 +1,5 @@
-/* global localise, fieldsOf, isEdited, readFields, resetField, sentName */
-/* global anticipate, twinOf, rescueFocus, noteUnfinished */
+/* global localise, fieldsOf, isEdited, readFields, resetField, anticipate */
+/* global keyOf, rescueFocus, noteUnfinished, createNote, reportFailure, clearFailures */
 /* exported mountView */
 
 /**
@@ -18,8 +18,9 @@ function mountView(root, actions, render) {
   // Calls run one at a time, so that an earlier answer never replaces a later one.
   let queue = Promise.resolve();
   const underWay = new Set();
-  /** @type {Batch} */
-  let batch = { waiting: 0, taken: new Map() };
+  /** @returns {Batch} */
+  const newBatch = () => ({ waiting: 0, taken: new Map(), reports: new Map() });
+  let batch = newBatch();
 
   /** @param {string} selector */
   const all = (selector) => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
@@ -45,53 +46,48 @@ function mountView(root, actions, render) {
 
   /**
    * @param {Shown} shown
-   * @param {Map<Field, string>} taken
+   * @param {Batch} answered The calls that this result ends.
+   * @returns {Promise<void>}
    */
-  async function show(shown, taken = new Map()) {
+  async function show(shown, answered = newBatch()) {
     const paint = ++paints;
-    const html = shown.html ?? (await render(shown));
-    if (paint !== paints) return;
-    const restore = noteUnfinished(root, taken);
-    const isSameView = shown.view === root.dataset.view;
-    root.innerHTML = html;
-    root.removeAttribute('aria-busy');
-    root.dataset.view = shown.view;
-    localise(root, context.locale);
-    applyState();
-    restore(isSameView);
+    const html = shown.html ?? (await render(shown).catch((/** @type {Error} */ error) => error));
+    if (paint === paints) {
+      root.removeAttribute('aria-busy');
+      if (typeof html !== 'string') return offerRetry(html.message, () => show(shown, answered));
+      const restore = noteUnfinished(root, answered.taken);
+      const isSameView = shown.view === root.dataset.view;
+      root.innerHTML = html;
+      root.dataset.view = shown.view;
+      localise(root, context.locale);
+      applyState();
+      restore(isSameView);
+    }
+    for (const report of answered.reports.values()) report();
   }
 
   /**
-   * @param {Failure} failure
-   * @param {HTMLElement} control
-   * @param {(Field | HTMLButtonElement)[]} fields
+   * Says that a call worked though its result could not be rendered. The style sheet hides the outdated view
+   * behind this note, so that nobody sends its form again.
+   * @param {string} reason
+   * @param {() => unknown} retry
    */
-  function report(failure, control, fields) {
-    const named = fields.find((it) => sentName(it, fields) === failure.field && !it.matches('button,[type=hidden]'));
-    const field = named && twinOf(root, named);
-    const note = Object.assign(document.createElement('p'), { className: 'error', id: 'failure', role: 'alert' });
-    note.textContent = field || !failure.field ? failure.message : `${failure.field}: ${failure.message}`;
-    if (field) {
-      field.ariaInvalid = 'true';
-      field.setAttribute('aria-describedby', note.id);
-      (field.closest('.field') ?? field.parentElement)?.append(note);
-      field.closest('details')?.setAttribute('open', '');
-      field.focus();
-    } else {
-      const place = twinOf(root, control)?.closest('form,[data-item],section,footer,header') ?? root;
-      // A row does not wrap, so a note inside it would squeeze its controls.
-      if (place.matches('.row:not(li)')) place.after(note);
-      else place.append(note);
-    }
+  function offerRetry(reason, retry) {
+    const hasFocus = root.contains(document.activeElement);
+    const textContent = `That worked, but the result could not be shown.\n${reason}`;
+    const note = createNote({ className: 'empty unshown', role: 'status', textContent }, { 'Show the result': retry });
+    root.querySelector('.unshown')?.remove();
+    root.prepend(note);
+    if (hasFocus) note.querySelector('button')?.focus();
   }
 
   /** Paints only the last answer of overlapping calls: an earlier one would wipe the later optimistic changes. */
   async function finishCall() {
     if (--batch.waiting) return;
-    const { shown, taken, reportFailure } = batch;
-    batch = { waiting: 0, taken: new Map() };
-    if (shown) await show(shown, taken).catch((error) => report({ message: error.message }, root, []));
-    reportFailure?.();
+    const answered = batch;
+    batch = newBatch();
+    if (answered.shown) await show(answered.shown, answered);
+    else for (const report of answered.reports.values()) report();
     if (batch.waiting) return;
     for (const control of all('[aria-busy]')) control.removeAttribute('aria-busy');
     underWay.clear();
@@ -104,16 +100,16 @@ function mountView(root, actions, render) {
    */
   async function callTool(control, fields, form) {
     const tool = control.dataset.tool ?? '';
-    const input = await readFields(fields);
+    const input = await readFields(fields).catch((failure) => {
+      clearFailures(root);
+      reportFailure(root, failure, control, fields);
+    });
+    if (!input) return;
     const key = tool + JSON.stringify(input);
     // A field shows its change at once, so each change must reach the server.
     if (underWay.has(key) && !control.matches('[data-repeat],input,select')) return;
     underWay.add(key);
-    root.querySelector('#failure')?.remove();
-    for (const field of all('[aria-invalid]')) {
-      field.removeAttribute('aria-invalid');
-      field.removeAttribute('aria-describedby');
-    }
+    clearFailures(root);
     control.ariaBusy = 'true';
     const undo = anticipate(root, control, input);
     rescueFocus(root, control);
@@ -122,12 +118,12 @@ function mountView(root, actions, render) {
     queue = queue.then(async () => {
       /** @type {Outcome} */
       const { shown, failure } = await actions.call(tool, input).catch(({ message }) => ({ failure: { message } }));
+      batch.shown = shown ?? batch.shown;
       if (failure) {
         undo?.();
-        resetField(control);
-        batch.reportFailure = () => report(failure, control, fields);
+        if (!form) resetField(/** @type {Field} */ (control));
+        batch.reports.set(keyOf(control) + failure.message, () => reportFailure(root, failure, control, fields));
       } else if (shown) {
-        batch.shown = shown;
         for (const { field, value } of sent) batch.taken.set(field, value);
       }
       await finishCall();
@@ -168,7 +164,7 @@ function mountView(root, actions, render) {
     const control = target.closest('button,a[href]');
     if (!control) return;
     event.preventDefault();
-    if (control instanceof HTMLAnchorElement) return void actions.openLink(control.href);
+    if (control.matches('a')) return void actions.openLink(/** @type {HTMLAnchorElement} */ (control).href);
     const button = /** @type {HTMLButtonElement} */ (control);
     const { tool, mode, ask, set, repeat } = button.dataset;
     if (event.detail > 1 && repeat === undefined) return;
@@ -190,14 +186,12 @@ function mountView(root, actions, render) {
   function fail(message) {
     paints++;
     root.removeAttribute('aria-busy');
-    const note = Object.assign(document.createElement('p'), { className: 'empty', role: 'alert' });
-    note.textContent = message;
-    root.replaceChildren(note);
+    root.replaceChildren(createNote({ className: 'empty', role: 'alert', textContent: message }));
   }
 
   return {
     fail,
-    show: (shown) => show(shown).catch((error) => fail(error.message)),
+    show,
     setContext(next) {
       const style = document.documentElement.style;
       // The view's own state wins over the host's, which may echo an earlier one.

@@ -1,10 +1,11 @@
-/* global mountView, connectHost */
+/* global mountView, connectHost, withWidgetPass */
 
 // Takes results from the host to the frontend's frame, or shows them here when no frame loads.
 {
   const FRAME_WAIT = 2500;
   const READY_AFTER_LOAD_WAIT = 250;
   const RESULT_WAIT = 1500;
+  const WRITES_TOLD = 5;
   /** @param {string} id */
   const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
   /** @type {WrapperConfig} */
@@ -19,6 +20,10 @@
   let current;
   /** @type {Json} */
   let toolInput = {};
+  /** @type {Json | undefined} The arguments of the user's latest read. */
+  let readInput;
+  /** @type {string[]} */
+  const writesMade = [];
   let toolName = '';
   let pushed = '';
   let isFrameless = false;
@@ -45,15 +50,17 @@
     if (!Object.hasOwn(config.tools, name)) return { failure: { message: `This app has no tool ${name}.` } };
     const { view, writes } = config.tools[name];
     /** @type {ToolResult} */
-    const result = await host.callTool(name, input)
+    const result = await callTool(name, input)
       .catch((error) => ({ isError: true, content: [{ text: error.message }] }));
     const data = result.structuredContent;
     if (result.isError || !data) {
-      const { error, field } = result._meta?.['app/error'] ?? {};
-      return { failure: { message: error ?? (textOf(result) || 'That did not work. Try again.'), field } };
+      const { error, field, code } = result._meta?.['app/error'] ?? {};
+      return { failure: { message: error ?? (textOf(result) || 'That did not work. Try again.'), field, code } };
     }
     if (writes) {
-      host.tellModel(`The user called ${name} in the widget. ${textOf(result)}`);
+      // Each update replaces the one before, and the user may make several writes before the model's next turn.
+      writesMade.push(`The user called ${name} in the widget. ${textOf(result)}`);
+      host.tellModel(writesMade.slice(-WRITES_TOLD).join('\n'));
       actions.saveState({ outdated: true });
     }
     if (!view && typeof data.url === 'string') await actions.openLink(data.url);
@@ -65,6 +72,9 @@
     async call(name, input) {
       hasUserActed = true;
       const outcome = await call(name, input);
+      if (outcome.shown && !config.tools[name].writes) readInput = input;
+      // These two refusals mean that the record is no longer as the view shows it.
+      if (['conflict', 'not_found'].includes(outcome.failure?.code ?? '')) outcome.shown = await fetchCurrent();
       current = outcome.shown ?? current;
       return outcome;
     },
@@ -80,17 +90,34 @@
   };
 
   /**
-   * Fetches the view with a read-only tool. A write is never replayed.
+   * Fetches a view with a read-only tool, if `known` has the arguments that one needs. A write is never replayed.
+   * @param {string} view
+   * @param {Json} known
+   */
+  function fetchView(view, known) {
+    const { tools } = config;
+    const names = [toolName, ...Object.keys(tools)]
+      .filter((it) => tools[it]?.view === view && tools[it].needs?.every((key) => key in known));
+    const name = names.find((it) => Object.keys(known).every((key) => tools[it].takes?.includes(key))) ?? names[0];
+    if (!name) return undefined;
+    return call(name, Object.fromEntries(Object.entries(known).filter(([key]) => tools[name].takes?.includes(key))));
+  }
+
+  /** Fetches what is on screen again. The view's own fields, such as `id` or `page`, say best what that is. */
+  async function fetchCurrent() {
+    if (typeof current !== 'object') return undefined;
+    return (await fetchView(current.view, { ...(readInput ?? toolInput), ...current.data }))?.shown;
+  }
+
+  /**
+   * Fetches the result that the host should have pushed.
    * @param {string} [fallback] What to show if no tool can.
    */
   async function refetch(fallback) {
-    const { tools } = config;
-    const names = [toolName, ...Object.keys(tools)].filter((it) => tools[it]?.needs?.every((key) => key in toolInput));
-    const name = names.find((it) => Object.keys(toolInput).every((key) => tools[it].takes?.includes(key))) ?? names[0];
-    if (!name) return fallback && !current && present(fallback);
     const [before, turn] = [current, ++refetches];
-    const input = Object.entries(toolInput).filter(([key]) => tools[name].takes?.includes(key));
-    const { shown, failure } = await call(name, Object.fromEntries(input));
+    const outcome = await fetchView(config.view, toolInput);
+    if (!outcome) return fallback && !current && present(fallback);
+    const { shown, failure } = outcome;
     if (turn === refetches && current === before && (shown || !before)) present(shown ?? failure?.message);
   }
 
@@ -172,6 +199,7 @@
       reportHeight();
     },
   });
+  const callTool = withWidgetPass(host.callTool);
   new ResizeObserver(reportHeight).observe(stage);
   setTimeout(() => current || refetch(), config.rest ? 0 : RESULT_WAIT);
 

@@ -2,6 +2,8 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use super::compact;
+
 /// Colours, type and controls that follow the host's theme.
 pub const BASE_STYLE: &str = include_str!("../../assets/base.css");
 
@@ -11,15 +13,26 @@ pub const VIEW_RUNTIME: &str = concat!(
     include_str!("../../assets/fields.js"),
     include_str!("../../assets/optimistic.js"),
     include_str!("../../assets/repaint.js"),
+    include_str!("../../assets/notes.js"),
     include_str!("../../assets/view.js"),
 );
+
+/// What a wrapper runs on top of [`VIEW_RUNTIME`].
+pub(super) const WRAPPER_SCRIPT: &str = concat!(
+    include_str!("../../assets/host.js"),
+    include_str!("../../assets/pass.js"),
+    include_str!("../../assets/wrapper.js"),
+);
+
+/// What the `app://` copy of a wrapper needs besides.
+pub(super) const REST_SCRIPT: &str = include_str!("../../assets/rest.js");
 
 /// Sources joined for one inline `<script>`.
 pub struct Script(String);
 
 impl Script {
     pub fn new(sources: &[&str]) -> Self {
-        Self(format!("(() => {{\n'use strict';\n{}\n}})();", compact(&sources.concat())))
+        Self(format!("(() => {{\n'use strict';\n{}\n}})();", compact::script(&sources.concat())))
     }
 
     pub fn text(&self) -> &str {
@@ -30,17 +43,6 @@ impl Script {
     pub fn policy(&self) -> String {
         format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(&self.0)))
     }
-}
-
-/// Drops indentation and whole-line comments. Hosts copy a wrapper into each conversation, so size counts.
-pub(crate) fn compact(source: &str) -> String {
-    let mut in_block = false;
-    let code = source.lines().map(str::trim).filter(|line| {
-        let skipped = in_block || line.is_empty() || line.starts_with("//") || line.starts_with("/*");
-        in_block = (in_block || line.starts_with("/*")) && !line.ends_with("*/");
-        !skipped
-    });
-    code.collect::<Vec<_>>().join("\n")
 }
 
 /// JSON that cannot end the `<script>` that it stands in.

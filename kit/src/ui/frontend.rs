@@ -16,7 +16,7 @@ use poem::{
 use serde_json::{Value, json};
 use url::Url;
 
-use super::{BASE_STYLE, Script, VIEW_RUNTIME, assets::compact};
+use super::{BASE_STYLE, Script, VIEW_RUNTIME, compact};
 use crate::{Result, Views, http, server::healthz};
 
 const BODY_LIMIT: usize = 256 << 10;
@@ -47,7 +47,8 @@ pub fn frontend(views: Views, url: &Url, frame_ancestors: Option<&str>) -> anyho
 
     let mut route = Route::new().at("/healthz", get(healthz)).at("/render/:view", post(render));
     for view in &views.0 {
-        let page = Page { title: view.title(), style: compact(&[BASE_STYLE, view.style].concat()), script: &script };
+        let page =
+            Page { title: view.title(), style: compact::style(&[BASE_STYLE, view.style].concat()), script: &script };
         let (html, policy) = (Bytes::from(page.render()?), policy.clone());
         let serve = make_sync(move |_| {
             let response = Response::builder().content_type("text/html; charset=utf-8");

@@ -1,6 +1,7 @@
 //! How a view reaches the screen: the wrapper that hosts load, the frontend that it frames, and `/preview`.
 
 mod assets;
+mod compact;
 mod frontend;
 mod preview;
 mod wrapper;

@@ -8,7 +8,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{BASE_STYLE, Script, VIEW_RUNTIME, assets::compact, script_json};
+use super::{
+    BASE_STYLE, Script, VIEW_RUNTIME,
+    assets::{REST_SCRIPT, WRAPPER_SCRIPT},
+    compact, script_json,
+};
 use crate::{
     Access, Answer, App, Call, Options, Tool, Views,
     app::{AppEntry, ToolEntry},
@@ -46,16 +50,15 @@ pub(crate) struct Wrapper {
 impl Wrapper {
     pub fn new(app: &AppEntry, view: &ViewEntry, options: &Options) -> anyhow::Result<Self> {
         let title = view.title();
-        let style = compact(&[BASE_STYLE, app.style].concat());
-        let script =
-            Script::new(&[VIEW_RUNTIME, include_str!("../../assets/host.js"), include_str!("../../assets/wrapper.js")]);
-        let tools: Map<_, _> = app.tools.iter().map(|entry| (entry.tool.name.clone(), relayed(entry, view))).collect();
+        let style = compact::style(&[BASE_STYLE, app.style].concat());
+        let tools: Map<_, _> = app.tools.iter().map(|entry| (entry.tool.name.clone(), relayed(entry))).collect();
         let shower = app.tools.iter().find(|entry| entry.view == Some(view.name));
         let fields = shower.and_then(|entry| entry.output_schema.as_ref()).map(property_names);
         let page = |frame_url: Option<String>, rest: bool| {
             let config = script_json(&json!({
                 "app": app.id, "view": view.name, "fields": fields, "tools": tools, "frame": frame_url, "rest": rest,
             }));
+            let script = Script::new(&[VIEW_RUNTIME, if rest { REST_SCRIPT } else { "" }, WRAPPER_SCRIPT]);
             Page { title: &title, style: &style, config, script: &script, frame_url }.render()
         };
         let frame_url = options.frame_url().map(|url| format!("{}/{}", url.as_str().trim_end_matches('/'), view.name));
@@ -90,10 +93,10 @@ impl Wrapper {
     }
 }
 
-/// What the wrapper must know of a tool: which view shows its result, and whether it can fetch this view again.
-fn relayed(entry: &ToolEntry, view: &ViewEntry) -> Value {
+/// What the wrapper must know of a tool: which view shows its result, and whether it can fetch that view again.
+fn relayed(entry: &ToolEntry) -> Value {
     let mut relayed = json!({ "view": entry.view, "writes": entry.tool.effect != Effect::Read });
-    if entry.tool.effect == Effect::Read && entry.view == Some(view.name) {
+    if entry.tool.effect == Effect::Read && entry.view.is_some() {
         relayed["takes"] = property_names(&entry.input_schema);
         relayed["needs"] = entry.input_schema.get("required").cloned().unwrap_or_else(|| json!([]));
     }

@@ -32,7 +32,7 @@ async fn an_earlier_wrapper_uri_resolves_to_the_present_wrapper() {
     for (uri, mime_type) in old_uris.iter().zip(["text/html;profile=mcp-app", "text/html+skybridge"]) {
         let wrapper = read_resource(&after.client(), uri).await;
         assert_eq!([&wrapper["uri"], &wrapper["mimeType"]], [uri, mime_type]);
-        assert_contains(wrapper["text"].as_str().unwrap(), "top: 7px");
+        assert_contains(wrapper["text"].as_str().unwrap(), "top:7px");
     }
     let unknown = after.client().mcp("resources/read", json!({ "uri": "ui://counter-app/other.1.html" })).await;
     assert_eq!(unknown.unwrap_err()["message"], "Resource not found");
