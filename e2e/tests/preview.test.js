@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertAccessible } from '../support/axe.js';
 import { assertTexts, button, click, findView, openPage, screenshot } from '../support/browser.js';
+import { callTool } from '../support/client.js';
 import { startExample } from '../support/server.js';
 import { assertAddsTogglesAndDeletes, assertListed, assertOpenCount, startTodo } from '../support/todo.js';
 import { eventually } from '../support/wait.js';
@@ -56,6 +57,62 @@ for (const dialect of ['mcp-app', 'openai']) {
   });
 }
 
+for (const dialect of ['mcp-app', 'openai']) {
+  test(`what the model reads follows a write in the widget: ${dialect}`, async (t) => {
+    const page = await openPreview(t, await startExample(t, 'counter'), `?dialect=${dialect}`);
+    await click(button(await findView(page), 'Add one'));
+    await assertTexts(page.locator('#model-text, #model-earlier'), [
+      'The user called increment_counter in the widget. The counter is at 1.',
+      'Before that, from the tool: The counter is at 0.',
+    ]);
+    await screenshot(page, 'preview-told');
+  });
+
+  test(`a refused call looks refused: ${dialect}`, async (t) => {
+    const page = await openPreview(t, await startTodo(t), `?entry=toggle_todo_item&dialect=${dialect}&frames=blocked`);
+    await page.getByLabel('todoId').fill('none');
+    await button(page, 'Call').click();
+    await assertTexts(page.locator('#model-text.error'), ['That item is gone.']);
+    await assertTexts(page.frameLocator('#chat iframe').getByRole('alert'), ['That item is gone.']);
+  });
+
+  test(`a sample's buttons leave a real record with the same id alone: ${dialect}`, async (t) => {
+    const server = await startExample(t, 'ecommerce_ops');
+    const items = [{ sku: 'MUG', quantity: 1, unit_cents: 100 }];
+    await callTool(server, 'ingest_order', { id: 'A-1001', customer: 'Real Cafe', items });
+    const page = await openPreview(t, server, `?entry=orders&dialect=${dialect}&frames=blocked`);
+    const view = await findView(page);
+    await click(button(view, 'Mark cancelled'));
+    await view.getByRole('alert').getByText('This is sample data, so update_shipment was not called.').waitFor();
+    assert.equal((await callTool(server, 'get_revenue_summary')).orders[0].status, 'paid');
+    await screenshot(page, 'preview-sample');
+  });
+}
+
+test('Call writes once for a double click or a second Enter, and never for a malformed number', async (t) => {
+  const server = await startExample(t, 'counter');
+  const page = await openPreview(t, server, '?entry=increment_counter');
+  const by = page.getByRole('spinbutton');
+  await by.pressSequentially('1-2');
+  await button(page, 'Call').click();
+  await page.locator('#problem', { hasText: /^by: / }).waitFor();
+
+  await by.fill('5');
+  await button(page, 'Call').click();
+  await assertTexts(page.locator('#model-text'), ['The counter is at 5.']);
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+
+  const held = Promise.withResolvers();
+  await page.route('**/mcp', (route) => held.promise.then(() => route.continue()));
+  await by.fill('100');
+  await by.press('Enter');
+  await by.press('Enter');
+  held.resolve();
+  await assertTexts(page.locator('#model-text'), ['The counter is at 105.']);
+  assert.equal((await callTool(server, 'get_counter')).count, 105);
+});
+
 test('?entry= opens a tool, whose form comes from its schema', async (t) => {
   const page = await openPreview(t, await startExample(t, 'counter'), '?entry=increment_counter');
   await page.getByRole('spinbutton', { name: 'by (optional)' }).fill('5');
@@ -93,6 +150,11 @@ test('the page passes axe in both themes, and fits 320 px', async (t) => {
     await assertAccessible(page);
   }
   await page.setViewportSize({ width: 320, height: 1200 });
+  await eventually(async () => {
+    const [inside, outside] = await Promise.all([view.locator('#view'), page.locator('#chat iframe')]
+      .map((it) => it.boundingBox()));
+    assert.ok(outside.width < 320 && Math.abs(outside.height - inside.height) < 4, 'The frame fits its view.');
+  });
   await screenshot(page, 'preview-320');
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
 });

@@ -6,11 +6,12 @@
  * @property {Json} tool
  * @property {Json} input
  * @property {ToolResult} result
- * @property {{ state?: Json }} saved What the widget saves, kept for when the same result is shown again.
+ * @property {{ state?: Json, told?: string }} saved What the widget saved and told the model, kept for a reload.
  * @property {() => Json} switches
  * @property {string} openaiShim
  * @property {(name: string, input: Json) => Promise<Json>} callTool
  * @property {(mode: string) => void} setMode
+ * @property {(text: string | undefined) => void} tellModel
  * @property {(direction: string, name: string, detail: unknown) => void} log
  */
 
@@ -70,9 +71,13 @@ function hostWidget(container, widget) {
     'ui/request-display-mode': setMode,
     'ui/set-view-state': ({ state }) => void (widget.saved.state = state),
     'ui/open-link': ({ url }) => openLink(url),
+    'ui/update-model-context': ({ content }) => widget.tellModel(content[0].text),
     'tools/call': (params) => widget.callTool(params.name, params.arguments),
     callTool: widget.callTool,
-    setWidgetState: ({ privateContent }) => void (widget.saved.state = privateContent),
+    setWidgetState({ privateContent, modelContent }) {
+      widget.saved.state = privateContent;
+      widget.tellModel(modelContent);
+    },
     notifyIntrinsicHeight: resize,
     requestDisplayMode: setMode,
     openExternal: ({ href }) => openLink(href),
@@ -98,7 +103,8 @@ function hostWidget(container, widget) {
       ...context(),
       toolInput: widget.input,
       toolOutput: widget.result.structuredContent,
-      widgetState: { privateContent: widget.saved.state },
+      toolResponseMetadata: { mcp_tool_result: widget.result },
+      widgetState: { privateContent: widget.saved.state, modelContent: widget.saved.told },
     });
     page.head.prepend(shim);
   }

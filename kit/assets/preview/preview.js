@@ -10,10 +10,12 @@
   const switches = () => Object.fromEntries(new FormData(element('switches')));
   /** @type {Json[]} */
   let tools = [];
-  /** @type {{ tool: Json, input: Json, result: ToolResult, saved: Json } | undefined} */
+  /** @type {{ tool: Json, input: Json, result: ToolResult, saved: Json, isSample?: boolean } | undefined} */
   let last;
   /** @type {ReturnType<typeof hostWidget> | undefined} */
   let widget;
+  /** Counts the entries opened, so that a slow answer is not shown under a later entry. */
+  let choices = 0;
 
   /** @type {(tag: string, textContent: string) => HTMLElement} */
   const create = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
@@ -47,15 +49,27 @@
   /** @type {(name: string, input: Json) => Promise<Json>} */
   const callTool = (name, input) => mcp('tools/call', { name, arguments: input });
 
+  /**
+   * A sample's ids may be those of real records, so its widget may only render.
+   * @type {typeof callTool}
+   */
+  async function callFromSample(name, input) {
+    if (name === 'render_view') return callTool(name, input);
+    const text = `This is sample data, so ${name} was not called. Choose a tool to work on real records.`;
+    return { isError: true, content: [{ type: 'text', text }] };
+  }
+
   /** @param {() => Promise<unknown>} work */
   async function attempt(work) {
     element('problem').hidden = true;
-    await work().catch((error) => Object.assign(element('problem'), { hidden: false, textContent: error.message }));
+    await work().catch(({ field, message }) => {
+      Object.assign(element('problem'), { hidden: false, textContent: field ? `${field}: ${message}` : message });
+    });
   }
 
-  /** @param {Json} choices */
-  function keepInAddress(choices) {
-    for (const [name, value] of Object.entries(choices)) {
+  /** @param {Json} parameters */
+  function keepInAddress(parameters) {
+    for (const [name, value] of Object.entries(parameters)) {
       if (value === undefined) address.searchParams.delete(name);
       else address.searchParams.set(name, value);
     }
@@ -68,13 +82,22 @@
     widget?.refresh();
   }
 
+  /** The latest that the model has heard comes first: what the widget told it, or else the tool's answer. */
+  function showModelContext() {
+    const [answer, told] = [last?.result.content?.[0]?.text ?? '', last?.saved.told];
+    const data = last?.result.structuredContent;
+    element('model-text').textContent = told ?? answer;
+    element('model-text').classList.toggle('error', Boolean(last?.result.isError));
+    element('model-earlier').textContent = told ? `Before that, from the tool: ${answer}` : '';
+    element('model-data').textContent = data ? JSON.stringify(data, null, 2) : '';
+  }
+
   /** @param {typeof last} call */
   async function show(call) {
     last = call;
     widget?.close();
-    const data = call?.result.structuredContent;
-    element('model-text').textContent = call?.result.content?.[0]?.text ?? '';
-    element('model-data').textContent = data ? JSON.stringify(data, null, 2) : '';
+    showModelContext();
+    element('sample-note').hidden = !call?.isSample;
     const meta = call?.tool._meta;
     const uri = switches().dialect === 'openai' ? meta?.['openai/outputTemplate'] : meta?.ui.resourceUri;
     if (!call || !uri) return;
@@ -86,14 +109,29 @@
       applySwitches();
     };
     widget?.close();
-    const { openaiShim } = config;
-    widget = hostWidget(element('chat'), { ...call, resource, switches, callTool, setMode, log, openaiShim });
+    widget = hostWidget(element('chat'), {
+      ...call, resource, switches, setMode, log,
+      openaiShim: config.openaiShim,
+      callTool: call.isSample ? callFromSample : callTool,
+      tellModel(text) {
+        call.saved.told = text;
+        showModelContext();
+      },
+    });
   }
 
   /** @param {Json} tool */
   async function run(tool) {
-    const input = await readFields(fieldsOf(element('arguments')));
-    await show({ tool, input, result: await callTool(tool.name, input), saved: {} });
+    const [form, choice] = [element('call'), choices];
+    if (form.ariaBusy) return;
+    form.ariaBusy = 'true';
+    try {
+      const input = await readFields(fieldsOf(element('arguments')));
+      const result = await callTool(tool.name, input);
+      if (choice === choices) await show({ tool, input, result, saved: {} });
+    } finally {
+      if (choice === choices) form.ariaBusy = null;
+    }
   }
 
   /**
@@ -106,6 +144,8 @@
     const tool = named ?? tools.find((it) => config.views[it.name] === entry);
     if (!tool) throw new Error(`There is no tool or view named ${entry}.`);
     const structuredContent = named ? undefined : config.samples[entry][sample];
+    choices++;
+    element('call').ariaBusy = null;
     keepInAddress({ entry, sample: sample || undefined });
     for (const button of element('entries').querySelectorAll('button')) {
       button.ariaCurrent = button.value === `${entry} ${sample}` ? 'true' : null;
@@ -114,7 +154,7 @@
     element('tool-description').textContent = tool.description;
     element('arguments').replaceChildren(...fieldsFor(tool.inputSchema));
     element('call').onsubmit = (/** @type {Event} */ event) => (event.preventDefault(), attempt(() => run(tool)));
-    if (structuredContent) await show({ tool, input: {}, result: { structuredContent }, saved: {} });
+    if (structuredContent) await show({ tool, input: {}, result: { structuredContent }, saved: {}, isSample: true });
     else if (tool.annotations.readOnlyHint && !tool.inputSchema.required?.length) await run(tool);
     else await show(undefined);
   }
@@ -153,6 +193,8 @@
     applySwitches();
     if (['dialect', 'frames'].includes(target.name)) attempt(() => show(last));
   };
+  // The answer to a double click's first click may come before its second.
+  element('call').querySelector('button').onclick = (/** @type {MouseEvent} */ event) => event.detail < 2;
   // Only a published person is remembered. A typed key is a secret and stays in its field.
   const isPublished = element('key') instanceof HTMLSelectElement;
   if (isPublished) element('key').value = address.searchParams.get('person') ?? element('key').value;
