@@ -4,6 +4,7 @@ import { test } from 'node:test';
 import { assertTexts, button, click } from '../support/browser.js';
 import { callTool } from '../support/client.js';
 import { holdCalls, openWidget } from '../support/host.js';
+import { assertPresentable } from '../support/looks.js';
 import { startExample } from '../support/server.js';
 import { assertListed, assertOpenCount, assertStored, startTodo } from '../support/todo.js';
 import { eventually } from '../support/wait.js';
@@ -76,6 +77,48 @@ test('overlapping calls keep their optimistic changes, and a failure among them 
   await assertTexts(view.getByRole('alert'), ['Not added.']);
   assert.equal(await view.getByLabel('New item').inputValue(), 'Jam');
   await assertStored(server, { Milk: true });
+});
+
+test('of several adds that fail, each keeps its text and its message', async (t) => {
+  const { view, widget, server } = await openTodo(t);
+  const field = view.getByLabel('New item');
+  const answer = holdCalls(widget);
+  for (const title of ['Jam', 'Rye', 'Oil']) {
+    await field.fill(title);
+    await field.press('Enter');
+    await view.getByText(title).waitFor();
+  }
+  for (const message of ['No jam.', 'The server is busy.', 'The server is busy.']) answer(message);
+  await assertTexts(view.getByRole('alert'), ['The server is busy.', 'No jam.']);
+  assert.equal(await field.inputValue(), 'Jam');
+  await assertPresentable(widget, 'drafts');
+
+  const draft = (title) => view.locator('.draft', { hasText: `Not saved: ${title}` });
+  await click(button(draft('Rye'), 'Edit'));
+  await click(button(draft('Oil'), 'Discard'));
+  await field.press('Enter');
+  answer();
+  await assertOpenCount(view, 3);
+  await click(button(draft('Jam'), 'Edit'));
+  await field.press('Enter');
+  answer();
+  await assertOpenCount(view, 4);
+  await assertTexts(view.locator('.draft'), []);
+  await assertStored(server, { Jam: false, Rye: false, Milk: false, Tea: false });
+});
+
+test('a stale tick leaves a finished item finished, and an item that is gone leaves the list', async (t) => {
+  const { view, server } = await openTodo(t);
+  const [milk, tea] = (await callTool(server, 'list_todos')).todoList.todos;
+  await callTool(server, 'toggle_todo_item', { todoId: milk.id });
+  await click(box(view, 'Milk'));
+  await assertOpenCount(view, 1);
+  await assertStored(server, { Milk: true, Tea: false });
+
+  await callTool(server, 'delete_todo_item', { todoId: tea.id });
+  await click(box(view, 'Tea'));
+  await assertTexts(view.getByRole('alert'), ['That item is gone.']);
+  await assertListed(view, ['Milk']);
 });
 
 test('a double click acts once, even when the answer comes between its two clicks', async (t) => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertTexts, button, click } from '../support/browser.js';
+import { assertTexts, button, click, openPage } from '../support/browser.js';
 import { callTool } from '../support/client.js';
 import { openWidget } from '../support/host.js';
 import { assertPresentable } from '../support/looks.js';
@@ -26,6 +26,7 @@ test('support_hub takes in, triages and resolves a ticket, and searches articles
   const widget = await openWidget(t, server, 'list_tickets');
   const view = await widget.view();
   await view.getByLabel('Subject').fill('Cannot sign in');
+  await view.getByLabel('Details').fill('The reset link has expired.\nIt began on Monday.');
   await click(button(view, 'Create'));
   const ticket = item(view, 'Cannot sign in');
   await click(button(ticket, 'Triage'));
@@ -36,10 +37,11 @@ test('support_hub takes in, triages and resolves a ticket, and searches articles
   await click(button(ticket, 'Triage'));
   await click(button(ticket, 'Mark resolved'));
   await assertTexts(ticket.locator('small, .badge'), ['#2 · Resolved · Ana', 'Urgent']);
+  await assertTexts(ticket.locator('.details'), ['The reset link has expired.\nIt began on Monday.']);
   await assertPresentable(widget, 'support-queue');
 
   await click(button(view, 'Knowledge base'));
-  await view.getByLabel('Words to find').fill('refund');
+  await view.getByLabel('Words to find').fill('refund?');
   await click(button(view, 'Search'));
   await assertTexts(view.locator('li strong'), ['Get a refund']);
   await assertPresentable(widget, 'support-articles');
@@ -78,4 +80,41 @@ test('field_dispatch opens, assigns, starts and completes work', async (t) => {
   for (const step of ['assigned', 'started', 'completed']) await click(button(view, `Mark ${step}`));
   await assertTexts(view.locator('.empty'), ['No work is waiting.']);
   assert.ok(await view.getByLabel('Job').isVisible(), 'An open section stays open.');
+});
+
+for (const dialect of ['mcp-app', 'openai']) {
+  test(`a conflict refreshes its row, on the page that the user is on: ${dialect}`, async (t) => {
+    const server = await startExample(t, 'ecommerce_ops');
+    const items = [{ sku: 'MUG', quantity: 1, unit_cents: 1250 }];
+    for (let at = 1; at <= 27; at++) {
+      await callTool(server, 'ingest_order', { id: `A-${at}`, customer: `Cafe ${at}`, items });
+    }
+    const widget = await openWidget(t, server, 'get_revenue_summary', { dialect });
+    const view = await widget.view();
+    await button(view, 'Next').press('Enter');
+    await assertTexts(view.locator('li strong'), ['Cafe 2', 'Cafe 1']);
+    await click(button(item(view, 'Cafe 2'), 'Mark cancelled'));
+    await assertTexts(view.locator('.badge'), ['Paid', 'Cancelled']);
+
+    await callTool(server, 'update_shipment', { id: 'A-1', status: 'cancelled' });
+    await click(button(item(view, 'Cafe 1'), 'Mark cancelled'));
+    await assertTexts(item(view, 'Cafe 1').getByRole('alert'), ['Order A-1 is cancelled. That is final.']);
+    await assertTexts(view.locator('.badge, nav > *'), ['Cancelled', 'Cancelled', 'Page 2 of 2', 'Previous']);
+    await assertPresentable(widget, 'conflict');
+  });
+}
+
+test('the requests in /docs work as they stand, and book a modest order', async (t) => {
+  const [server, page] = [await startExample(t, 'ecommerce_ops'), await openPage(t)];
+  await page.goto(`${server.url}/docs`);
+  const paths = ['/resources/{uri}', '/tools/{name}', '/invoke', '/tools/ingest_order', '/tools/update_shipment'];
+  for (const path of paths) {
+    const operation = page.locator('.opblock', { has: page.locator(`[data-path="${path}"]`) });
+    await operation.locator('.opblock-summary-control').click();
+    await button(operation, 'Try it out').click();
+    await button(operation, 'Execute').click();
+    await assertTexts(operation.locator('.live-responses-table tbody .response-col_status'), ['200']);
+  }
+  const { revenue, orders } = await callTool(server, 'get_revenue_summary');
+  assert.deepEqual([revenue, orders[0].status], ['25.00', 'shipped']);
 });

@@ -1,6 +1,7 @@
 //! The quickstart: `cargo run --example counter`, then open <http://localhost:3200/preview>.
 
 use mcp_app_kit::prelude::*;
+use serde_json::json;
 
 #[derive(Clone, Template, Serialize, Deserialize, JsonSchema)]
 #[template(
@@ -37,13 +38,12 @@ struct Step {
 }
 
 pub fn app() -> App<Store<Counter>> {
+    let increment = Tool::write("increment_counter", "Adds to the counter.", Everyone).example(json!({ "by": 2 }));
     App::new("counter-app", "Counter", "One shared number.", Store::in_memory(Counter { count: 0 }))
         .widget(Tool::read("get_counter", "Shows the counter.", Everyone), async |call, _: NoInput| {
             Ok(call.state.get())
         })
-        .widget(Tool::write("increment_counter", "Adds to the counter.", Everyone), async |call, step: Step| {
-            call.state.update(|counter| counter.count += step.by.unwrap_or(1))
-        })
+        .widget(increment, async |call, step: Step| call.state.update(|counter| counter.count += step.by.unwrap_or(1)))
         .widget(Tool::destructive("reset_counter", "Sets the counter to 0.", Everyone), async |call, _: NoInput| {
             call.state.update(|counter| counter.count = 0)
         })

@@ -1,6 +1,7 @@
 //! Ticket intake, triage, a status flow and a knowledge base: `cargo run --example support_hub`.
 
 use mcp_app_kit::prelude::*;
+use serde_json::json;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -31,6 +32,21 @@ impl Status {
             Self::New | Self::Closed => &[],
         }
     }
+
+    fn word(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// Says where a ticket stands and what can be done with it, to someone who asked for anything else.
+    fn refusal(self, id: usize) -> Error {
+        let next: Vec<_> = self.next().iter().map(|status| status.word()).collect();
+        let advice = match self {
+            Self::New => "Triage it first.".into(),
+            Self::Closed => "Create a new ticket if the problem is back.".into(),
+            _ => format!("It can be marked {}.", next.join(" or ")),
+        };
+        Error::conflict(format!("Ticket {id} is {}. {advice}", self.word()))
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -47,19 +63,22 @@ pub struct Ticket {
 #[template(
     ext = "html",
     source = r#"
+<style>.details { white-space: pre-line; } textarea { display: block; resize: vertical; }</style>
 <header><div class="grow"><h1>Support queue</h1><small>{{ active }} active</small></div>
   <button class="quiet" data-tool="search_knowledge_base">Knowledge base</button></header>
-<form class="row" data-tool="create_ticket">
-  <div class="grow"><input name="subject" aria-label="Subject" placeholder="What is the problem?"></div>
-  <button class="primary">Create</button>
+<form data-tool="create_ticket">
+  <div><input name="subject" aria-label="Subject" placeholder="What is the problem?"></div>
+  <div><textarea name="details" rows="2" aria-label="Details" placeholder="Details, if any"></textarea></div>
+  <div class="actions"><button class="primary">Create</button></div>
 </form>
 <ul class="list">{% for ticket in tickets %}
-  <li class="stack" data-item>
+  <li id="ticket-{{ ticket.id }}" class="stack" data-item>
     <div class="row">
       <div class="grow"><strong>{{ ticket.subject }}</strong>
         <small>#{{ ticket.id }} · {{ ticket.status|fmt("{:?}") }} · {{ ticket.assignee.as_deref().unwrap_or("Unassigned") }}</small></div>
       <span class="badge {% if ticket.priority < Priority::Normal %}bad{% endif %}">{{ ticket.priority|fmt("{:?}") }}</span>
     </div>
+    {% if let Some(details) = ticket.details %}<p class="details">{{ details }}</p>{% endif %}
     {% if ticket.status == Status::New %}
     <form id="triage-{{ ticket.id }}" class="fields" data-tool="triage_ticket">
       <input type="hidden" name="id" value="{{ ticket.id }}" data-json>
@@ -70,41 +89,48 @@ pub struct Ticket {
     {% else if !ticket.status.next().is_empty() %}
     <form class="actions" data-tool="set_ticket_status"><input type="hidden" name="id" value="{{ ticket.id }}" data-json>
       {% for status in ticket.status.next() %}
-      <button {% if !loop.first %}class="quiet"{% endif %} name="status" value="{{ status|fmt("{:?}")|lower }}">
-        Mark {{ status|fmt("{:?}")|lower }}</button>{% endfor %}
+      <button {% if !loop.first %}class="quiet"{% endif %} name="status" value="{{ status.word() }}">
+        Mark {{ status.word() }}</button>{% endfor %}
     </form>
     {% endif %}
   </li>{% else %}<li><p class="empty">No tickets yet.</p></li>{% endfor %}
-</ul>"#
+</ul>
+{{ pager.controls("list_tickets") }}"#
 )]
 struct Queue {
     active: usize,
-    /// The 25 most pressing.
+    /// The most pressing first.
     tickets: Vec<Ticket>,
+    #[serde(flatten)]
+    pager: Pager,
 }
 
-impl From<Vec<Ticket>> for Queue {
-    fn from(mut tickets: Vec<Ticket>) -> Self {
+impl Queue {
+    fn new(tickets: Vec<Ticket>, page: Option<usize>) -> Self {
         let active = tickets.iter().filter(|ticket| ticket.status != Status::Closed).count();
-        tickets
-            .sort_by_key(|it| (it.status == Status::Closed, it.status != Status::New, it.priority, usize::MAX - it.id));
-        tickets.truncate(25);
-        Self { active, tickets }
+        let mut tickets = by_urgency(tickets);
+        Self { active, pager: Pager::cut(&mut tickets, page), tickets }
     }
+}
+
+fn by_urgency(mut tickets: Vec<Ticket>) -> Vec<Ticket> {
+    let stage = |status| (status == Status::Closed, status == Status::Resolved, status != Status::New);
+    tickets.sort_by_key(|ticket| (stage(ticket.status), ticket.priority, std::cmp::Reverse(ticket.id)));
+    tickets
 }
 
 impl View for Queue {
     const NAME: &str = "support-ui";
 
     fn text(&self) -> String {
-        format!("Active tickets: {}.", self.active)
+        format!("Active tickets: {}.{}", self.active, self.pager.text("list_tickets"))
     }
 
     fn samples() -> Vec<Self> {
         let ticket = |id, subject: &str, status, priority| Ticket {
             id,
             subject: subject.into(),
-            details: None,
+            details: Some("It began on Monday, and affects the whole team.".into()),
             status,
             priority,
             assignee: None,
@@ -113,7 +139,7 @@ impl View for Queue {
             ticket(1, "Cannot sign in", Status::Open, Priority::High),
             ticket(2, "Wrong invoice", Status::New, Priority::Normal),
         ];
-        vec![tickets.into()]
+        vec![Self::new(tickets, None)]
     }
 }
 
@@ -140,13 +166,26 @@ struct Articles {
     articles: std::collections::BTreeMap<String, String>,
 }
 
+/// The words of a text that say what it is about, without case, punctuation or a plural's "s".
+fn keywords(text: &str) -> Vec<String> {
+    const FILLERS: [&str; 12] =
+        ["and", "are", "can", "for", "get", "how", "the", "what", "when", "with", "you", "your"];
+    let text = text.to_lowercase();
+    let words = text.split(|letter: char| !letter.is_alphanumeric());
+    let telling = words.filter(|word| word.len() > 2 && !FILLERS.contains(word));
+    telling.map(|word| word.strip_suffix('s').unwrap_or(word).into()).collect()
+}
+
 impl Articles {
+    /// The articles that have the most of the query's keywords, or all of them if it has none.
     fn matching(query: String) -> Self {
-        let words = query.to_lowercase();
-        let matches = |text: String| {
-            words.is_empty() || words.split_whitespace().any(|word| word.len() > 2 && text.contains(word))
+        let wanted = keywords(&query);
+        let score = |(title, body): &(&str, &str)| {
+            let words = keywords(&format!("{title} {body}"));
+            wanted.iter().filter(|start| words.iter().any(|word| word.starts_with(*start))).count()
         };
-        let found = ARTICLES.into_iter().filter(|(title, body)| matches(format!("{title} {body}").to_lowercase()));
+        let best = ARTICLES.iter().map(score).max().filter(|best| *best > 0);
+        let found = ARTICLES.into_iter().filter(|article| wanted.is_empty() || Some(score(article)) == best);
         Self { articles: found.map(|(title, body)| (title.into(), body.into())).collect(), query }
     }
 }
@@ -196,18 +235,23 @@ type Hub = Call<Store<Vec<Ticket>>>;
 
 async fn create(call: Hub, Intake { subject, details }: Intake) -> Result<Queue> {
     let new = |id| Ticket { id, subject, details, status: Status::New, priority: Priority::Normal, assignee: None };
-    Ok(call.state.update(|tickets| tickets.push(new(tickets.len() + 1)))?.into())
+    let tickets = by_urgency(call.state.update(|tickets| tickets.push(new(tickets.len() + 1)))?);
+    let page = Pager::page_of(&tickets, |ticket| ticket.id == tickets.len());
+    Ok(Queue::new(tickets, page))
 }
 
+/// Edits a ticket, and answers with the page that it was on.
 fn change(call: &Hub, id: usize, edit: impl FnOnce(&mut Ticket) -> Result<()>) -> Result<Queue> {
+    let page = Pager::page_of(&by_urgency(call.state.get()), |ticket| ticket.id == id);
     let missing = || Error::not_found(format!("There is no ticket {id}."));
-    Ok(call.state.try_update(|tickets| edit(tickets.iter_mut().find(|it| it.id == id).ok_or_else(missing)?))?.into())
+    let tickets = call.state.try_update(|all| edit(all.iter_mut().find(|it| it.id == id).ok_or_else(missing)?))?;
+    Ok(Queue::new(tickets, page))
 }
 
 async fn triage(call: Hub, Triage { id, priority, assignee }: Triage) -> Result<Queue> {
     change(&call, id, |ticket| {
         ticket.status = match ticket.status {
-            Status::Closed => return Err(Error::conflict("A closed ticket cannot be triaged.")),
+            Status::Closed => return Err(Status::Closed.refusal(id)),
             Status::New => Status::Open,
             unchanged => unchanged,
         };
@@ -218,11 +262,8 @@ async fn triage(call: Hub, Triage { id, priority, assignee }: Triage) -> Result<
 
 async fn set_status(call: Hub, Move { id, status }: Move) -> Result<Queue> {
     change(&call, id, |ticket| {
-        let (from, allowed) = (ticket.status, ticket.status.next());
-        if !allowed.contains(&status) {
-            return Err(Error::conflict(format!(
-                "A ticket cannot go from {from:?} to {status:?}. Allowed: {allowed:?}."
-            )));
+        if !ticket.status.next().contains(&status) {
+            return Err(ticket.status.refusal(id));
         }
         ticket.status = status;
         Ok(())
@@ -230,17 +271,22 @@ async fn set_status(call: Hub, Move { id, status }: Move) -> Result<Queue> {
 }
 
 pub fn app(tickets: Store<Vec<Ticket>>) -> App<Store<Vec<Ticket>>> {
+    let listing = Tool::read("list_tickets", "Shows the support queue.", Everyone);
+    let creating = Tool::write("create_ticket", "Creates a support ticket.", Everyone)
+        .example(json!({ "subject": "Cannot sign in", "details": "The reset link has expired." }));
+    let triaging = Tool::write("triage_ticket", "Sets a ticket's priority and assignee, and opens it.", Everyone)
+        .example(json!({ "id": 1, "priority": "high", "assignee": "Ana" }));
+    let moving = Tool::write("set_ticket_status", "Moves a triaged ticket along its flow.", Everyone)
+        .example(json!({ "id": 1, "status": "resolved" }));
+    let searching =
+        Tool::read("search_knowledge_base", "Finds help articles.", Everyone).example(json!({ "query": "refund" }));
     App::new("support-hub", "Support Hub", "Ticket triage and operations.", tickets)
-        .widget(Tool::read("list_tickets", "Shows the support queue.", Everyone), async |call: Hub, _: NoInput| {
-            Ok(Queue::from(call.state.get()))
-        })
-        .widget(Tool::write("create_ticket", "Creates a support ticket.", Everyone), create)
-        .widget(Tool::write("triage_ticket", "Sets a ticket's priority and assignee, and opens it.", Everyone), triage)
-        .widget(Tool::write("set_ticket_status", "Moves a triaged ticket along its flow.", Everyone), set_status)
-        .widget(Tool::read("search_knowledge_base", "Finds help articles.", Everyone), async |_, search: Search| {
-            Ok(Articles::matching(search.query.unwrap_or_default()))
-        })
-        .data("Tickets", |tickets| serde_json::json!(tickets.get()))
+        .widget(listing, async |call: Hub, PageInput { page }| Ok(Queue::new(call.state.get(), page)))
+        .widget(creating, create)
+        .widget(triaging, triage)
+        .widget(moving, set_status)
+        .widget(searching, async |_, search: Search| Ok(Articles::matching(search.query.unwrap_or_default())))
+        .data("Tickets", |tickets| json!(tickets.get()))
 }
 
 #[tokio::main]

@@ -14,6 +14,7 @@ pub mod http;
 pub mod logging;
 mod mcp;
 mod options;
+mod pager;
 mod rate_limit;
 mod rest;
 mod schema;
@@ -29,6 +30,7 @@ pub use caller::{CallRecord, Caller, Gatekeeper};
 pub use dispatch::Dispatcher;
 pub use error::{Code, Error, Result};
 pub use options::Options;
+pub use pager::{PageInput, Pager};
 pub use server::{Clock, Server};
 pub use store::Store;
 pub use tool::{Access, Answer, Call, NoInput, Reply, Tool};
@@ -46,5 +48,5 @@ pub mod prelude {
     pub use serde::{Deserialize, Serialize};
 
     pub use crate::Access::{AnyRole, Everyone};
-    pub use crate::{Answer, App, Call, Error, NoInput, Result, Store, Tool, View};
+    pub use crate::{Answer, App, Call, Error, NoInput, PageInput, Pager, Result, Store, Tool, View};
 }

@@ -42,6 +42,7 @@ pub struct Tool {
     pub(crate) app_only: bool,
     pub(crate) status: (String, String),
     pub(crate) file_params: &'static [&'static str],
+    pub(crate) example: Option<Value>,
 }
 
 impl Tool {
@@ -74,6 +75,7 @@ impl Tool {
             app_only: false,
             status: (status.0.into(), status.1.into()),
             file_params: &[],
+            example: None,
         }
     }
 
@@ -85,6 +87,11 @@ impl Tool {
     /// The words that ChatGPT shows while the tool runs and after it, at most 64 characters each.
     pub fn status(self, running: &str, finished: &str) -> Self {
         Self { status: (running.into(), finished.into()), ..self }
+    }
+
+    /// The arguments that `/docs` offers to send. They must fit the input schema, and no model is shown them.
+    pub fn example(self, arguments: Value) -> Self {
+        Self { example: Some(arguments), ..self }
     }
 
     /// Offers the tool to widgets and not to the model.

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::example;
 use crate::{app::ToolEntry, catalogue::Catalogue};
 
 const FAILURES: [(&str, &str); 9] = [
@@ -16,7 +17,7 @@ const FAILURES: [(&str, &str); 9] = [
     ("503", "The server is busy, or the call took too long; see `Retry-After`"),
 ];
 
-pub(super) fn complete(mut document: Value, catalogue: &Catalogue) -> Value {
+pub(super) fn complete(mut document: Value, catalogue: &Catalogue) -> anyhow::Result<Value> {
     // From 3.1 a schema is plain JSON Schema, so the tools' own serve as they are.
     document["openapi"] = json!("3.1.0");
     document["security"] = json!([{ "key": [] }, { "bearer": [] }]);
@@ -34,8 +35,9 @@ pub(super) fn complete(mut document: Value, catalogue: &Catalogue) -> Value {
         json!({ "text/html": {}, "text/html+skybridge": {}, "application/json": {} });
     for tool in &catalogue.tools {
         let path = format!("/tools/{}", tool.entry.tool.name);
-        document["paths"][path] = json!({ "post": operation(&tool.entry) });
+        document["paths"][path] = json!({ "post": operation(&tool.entry, &example::arguments(tool, catalogue)?) });
     }
+    example::add_to_fixed_routes(&mut document["paths"], catalogue)?;
     let paths = document["paths"].as_object_mut().into_iter().flat_map(|paths| paths.values_mut());
     for operation in paths.filter_map(Value::as_object_mut).flat_map(|methods| methods.values_mut()) {
         if operation["tags"].is_null() {
@@ -45,16 +47,16 @@ pub(super) fn complete(mut document: Value, catalogue: &Catalogue) -> Value {
             operation["responses"][status] = reply(description, &json!({ "$ref": "#/components/schemas/Error" }));
         }
     }
-    document
+    Ok(document)
 }
 
-fn operation(entry: &ToolEntry) -> Value {
+fn operation(entry: &ToolEntry, example: &Value) -> Value {
     json!({
         "operationId": entry.tool.name,
         "tags": [if entry.tool.app_only { "Tools for widgets" } else { "Tools" }],
         "summary": entry.tool.title,
         "description": entry.tool.description,
-        "requestBody": { "content": { "application/json": { "schema": entry.input_schema } } },
+        "requestBody": { "content": { "application/json": { "schema": entry.input_schema, "example": example } } },
         "responses": { "200": reply("The result", entry.output_schema.as_ref().unwrap_or(&json!({}))) },
     })
 }

@@ -2,6 +2,7 @@
 
 mod api;
 mod document;
+mod example;
 mod extract;
 
 use std::sync::Arc;
@@ -20,7 +21,7 @@ pub(crate) fn routes(route: Route, dispatcher: &Arc<Dispatcher>) -> anyhow::Resu
     let service = OpenApiService::new(api::Api(dispatcher.clone()), catalogue.name(), env!("CARGO_PKG_VERSION"))
         .description(catalogue.description());
     let fixed_routes = service.spec();
-    let document = document::complete(serde_json::from_str(&fixed_routes)?, catalogue);
+    let document = document::complete(serde_json::from_str(&fixed_routes)?, catalogue)?;
     // The bundled page embeds the document of the fixed routes alone.
     let page = service.swagger_ui_html().replace(&fixed_routes, &ui::script_json(&document));
     Ok(route
