@@ -43,6 +43,7 @@ pub struct Tool {
     is_private: bool,
     pub(crate) status: (String, String),
     pub(crate) file_params: &'static [&'static str],
+    pub(crate) example: Option<Value>,
 }
 
 impl Tool {
@@ -76,6 +77,7 @@ impl Tool {
             is_private: false,
             status: (status.0.into(), status.1.into()),
             file_params: &[],
+            example: None,
         }
     }
 
@@ -87,6 +89,11 @@ impl Tool {
     /// The words that ChatGPT shows while the tool runs and after it, at most 64 characters each.
     pub fn status(self, running: &str, finished: &str) -> Self {
         Self { status: (running.into(), finished.into()), ..self }
+    }
+
+    /// The arguments that `/docs` offers to send. They must fit the input schema, and no model is shown them.
+    pub fn example(self, arguments: Value) -> Self {
+        Self { example: Some(arguments), ..self }
     }
 
     /// Offers the tool to widgets and not to the model.
