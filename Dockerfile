@@ -10,7 +10,9 @@ COPY backend/Cargo.toml backend/
 COPY config/Cargo.toml config/
 COPY frontend/Cargo.toml frontend/
 COPY kit/Cargo.toml kit/
-RUN for crate in backend config frontend kit; do mkdir $crate/src && touch $crate/src/lib.rs; done \
+COPY model/Cargo.toml model/
+COPY words/Cargo.toml words/
+RUN for crate in backend config frontend kit model words; do mkdir $crate/src && touch $crate/src/lib.rs; done \
     && cargo build --release --locked --package employee-portal
 
 COPY . .

@@ -28,6 +28,7 @@ CREATE INDEX requests_by_batch ON requests (batch, number) WHERE batch IS NOT NU
 
 -- The identity provider's refresh token, encrypted under a key that only the chat host holds.
 ALTER TABLE grants ADD COLUMN provider_token TEXT;
+ALTER TABLE grants ADD COLUMN check_claimed_until BIGINT;
 -- When a refresh token stops working because its twin from a retry was used.
 ALTER TABLE credentials ADD COLUMN retires_at BIGINT;
 CREATE INDEX oauth_clients_by_expiry ON oauth_clients (is_used, expires_at);

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use bytes::Bytes;
 use chrono::{DateTime, Utc};
 use futures_util::{FutureExt, future::BoxFuture};
 use schemars::JsonSchema;
@@ -8,7 +9,8 @@ use serde_json::Value;
 
 use crate::{Answer, Call, Caller, Options, Reply, Result, Server, Tool, View, Views, schema};
 
-type Handler = Box<dyn Fn(Arc<Caller>, DateTime<Utc>, Value) -> BoxFuture<'static, Result<Reply>> + Send + Sync>;
+type Handler =
+    Box<dyn Fn(Arc<Caller>, DateTime<Utc>, Value, Option<Bytes>) -> BoxFuture<'static, Result<Reply>> + Send + Sync>;
 
 pub(crate) struct ToolEntry {
     pub tool: Tool,
@@ -111,8 +113,8 @@ impl<S: Send + Sync + 'static> App<S> {
         F: Future<Output = Result<O>> + Send + 'static,
     {
         let state = self.state.clone();
-        let handler: Handler = Box::new(move |caller, now, arguments| {
-            let call = Call { state: state.clone(), caller, now };
+        let handler: Handler = Box::new(move |caller, now, arguments, upload| {
+            let call = Call { state: state.clone(), caller, now, upload };
             let running = schema::parse(arguments).map(|input| handler(call, input));
             async move {
                 let output = running?.await?;

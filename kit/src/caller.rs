@@ -14,6 +14,9 @@ pub struct Caller {
     pub roles: Vec<String>,
     /// What the call came through: a key's label or a signed-in client's name.
     pub client: String,
+    /// Their IANA time zone and their language, where the gatekeeper knows them.
+    pub time_zone: Option<String>,
+    pub language: Option<String>,
     pub(crate) request_id: String,
     pub(crate) widget_pass: Option<String>,
 }
@@ -51,6 +54,8 @@ pub struct CallRecord<'a> {
     pub caller: &'a Caller,
     pub tool: &'a str,
     pub failure: Option<Code>,
+    /// The failure is an [`Error::nothing_yet`], and so no refusal.
+    pub is_plain_absence: bool,
     pub at: DateTime<Utc>,
     pub elapsed: Duration,
 }

@@ -27,6 +27,8 @@ pub(crate) struct CheckedTool {
 pub(crate) struct Catalogue {
     pub apps: Vec<AppSummary>,
     pub tools: Vec<CheckedTool>,
+    /// Kept apart, so that no transport can list or find one by mistake.
+    pub page_tools: Vec<CheckedTool>,
     pub views: Arc<Views>,
     pub wrappers: Vec<Wrapper>,
     pub resources: Vec<PlainResource>,
@@ -37,8 +39,11 @@ impl Catalogue {
         ensure!(!apps.is_empty(), "the server has no app: add one with Server::app");
         let styled = apps.iter().flat_map(|app| app.views.clone().styled(app.style).0);
         let views = Arc::new(Views(styled.collect()));
-        let mut catalogue = Self { apps: vec![], tools: vec![], views, wrappers: vec![], resources: vec![] };
+        let mut catalogue =
+            Self { apps: vec![], tools: vec![], page_tools: vec![], views, wrappers: vec![], resources: vec![] };
         for app in &mut apps {
+            let page_tools = app.tools.extract_if(.., |entry| entry.tool.is_for_own_pages).collect();
+            catalogue.add_tools(&app.id, page_tools)?;
             for view in &app.views.0 {
                 catalogue.wrappers.push(Wrapper::new(app, view, options)?);
             }
@@ -64,14 +69,15 @@ impl Catalogue {
             ensure!(entry.input_schema["type"] == "object", "the input of the tool {name} must be an object");
             let validator = schema::validator(&entry.input_schema)
                 .with_context(|| format!("the input schema of the tool {name} is not valid"))?;
-            self.tools.push(CheckedTool { app: app.into(), entry, validator });
+            let list = if entry.tool.is_for_own_pages { &mut self.page_tools } else { &mut self.tools };
+            list.push(CheckedTool { app: app.into(), entry, validator });
         }
         Ok(())
     }
 
     fn check_names(&self) -> anyhow::Result<()> {
         let app_ids = || self.apps.iter().map(|app| app.id.as_str());
-        let tool_names = || self.tools.iter().map(|tool| tool.entry.tool.name.as_str());
+        let tool_names = || self.tools.iter().chain(&self.page_tools).map(|tool| tool.entry.tool.name.as_str());
         let view_names = || self.views.0.iter().map(|view| view.name);
         for name in app_ids().chain(view_names()) {
             ensure!(!name.is_empty() && slug(name) == name, "use only a-z, 0-9 and hyphens in the name {name:?}");

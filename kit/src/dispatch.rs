@@ -7,6 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use bytes::Bytes;
 use futures_util::FutureExt;
 use poem::Request;
 use serde_json::Value;
@@ -17,7 +18,7 @@ use crate::{
     http::{self, RequestId},
     padding,
     rate_limit::RateLimit,
-    schema,
+    schema, words,
 };
 
 /// What transports call. A route of your own gets it from [`Server::routes`](crate::Server::routes).
@@ -55,20 +56,46 @@ impl Dispatcher {
         {
             let limit = self.options.rate_limit_per_minute;
             let message = format!("Too many requests: RATE_LIMIT_PER_MINUTE is {limit}. Wait a moment and try again.");
-            return Err(Error::new(Code::RateLimited, message).retry_after(wait));
+            return Err(Error::new(Code::RateLimited, words::too_many_requests())
+                .for_programs(message)
+                .retry_after(wait));
         }
         caller.request_id = request.data::<RequestId>().map(RequestId::to_string).unwrap_or_default();
         Ok(Arc::new(caller))
     }
 
     pub async fn call(&self, caller: &Arc<Caller>, name: &str, arguments: Value) -> Result<Reply> {
-        let tool = self.find(name)?;
+        self.run_and_record(self.find(name)?, caller, arguments, None).await
+    }
+
+    /// Like [`Dispatcher::call`], for a route of your own, which alone also reaches the tools for your own pages.
+    /// The handler gets `upload` beside its arguments.
+    pub async fn call_from_own_page(
+        &self,
+        caller: &Arc<Caller>,
+        name: &str,
+        arguments: Value,
+        upload: Option<Bytes>,
+    ) -> Result<Reply> {
+        let for_pages = self.catalogue.page_tools.iter().find(|tool| tool.entry.tool.name == name);
+        self.run_and_record(for_pages.map_or_else(|| self.find(name), Ok)?, caller, arguments, upload).await
+    }
+
+    async fn run_and_record(
+        &self,
+        tool: &CheckedTool,
+        caller: &Arc<Caller>,
+        arguments: Value,
+        upload: Option<Bytes>,
+    ) -> Result<Reply> {
+        let name = tool.entry.tool.name.as_str();
         let (started, now) = (Instant::now(), (self.clock)());
         // Here as well as around the request, because a call over legacy SSE outlives the request that brought it.
-        let outcome = tokio::time::timeout(self.time_limit, run(tool, caller, now, arguments)).await;
-        let outcome = outcome.unwrap_or_else(|_| Err(Error::unavailable(http::TOOK_TOO_LONG)));
+        let outcome = tokio::time::timeout(self.time_limit, run(tool, caller, now, arguments, upload)).await;
+        let outcome = outcome.unwrap_or_else(|_| Err(Error::unavailable(words::took_too_long())));
         let (failure, elapsed) = (outcome.as_ref().err().map(|error| error.code), started.elapsed());
-        self.gatekeeper.record(CallRecord { caller, tool: name, failure, at: now, elapsed }).await;
+        let is_plain_absence = outcome.as_ref().is_err_and(|error| error.is_plain_absence);
+        self.gatekeeper.record(CallRecord { caller, tool: name, failure, is_plain_absence, at: now, elapsed }).await;
         tracing::info!(
             request = %caller.request_id,
             tool = %name,
@@ -96,19 +123,21 @@ async fn run(
     caller: &Arc<Caller>,
     now: chrono::DateTime<chrono::Utc>,
     mut arguments: Value,
+    upload: Option<Bytes>,
 ) -> Result<Reply> {
     let access = tool.entry.tool.access;
     if let Access::AnyRole(roles) = access
         && !access.allows(caller)
     {
-        return Err(Error::new(Code::Forbidden, format!("This needs the role {}.", roles.join(" or "))));
+        return Err(Error::new(Code::Forbidden, words::not_allowed())
+            .for_programs(format!("This needs the role {}.", roles.join(" or "))));
     }
     if tool.entry.output_schema.is_some() {
         padding::remove(&mut arguments, &tool.entry.input_schema);
     }
     padding::refuse_unfetchable_files(&arguments, tool.entry.tool.file_params)?;
     schema::check(&tool.validator, &arguments)?;
-    let running = AssertUnwindSafe(async { (tool.entry.handler)(caller.clone(), now, arguments).await });
+    let running = AssertUnwindSafe(async { (tool.entry.handler)(caller.clone(), now, arguments, upload).await });
     let panicked = |_| Err(anyhow::anyhow!("the tool {} panicked", tool.entry.tool.name).into());
     running.catch_unwind().await.unwrap_or_else(panicked)
 }

@@ -1,10 +1,13 @@
 use std::{fmt, time::Duration};
 
+use mcp_app_words::Phrase;
 use poem::{
     IntoResponse, Response,
     http::{StatusCode, header},
 };
 use serde::Serialize;
+
+use crate::words;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -66,43 +69,105 @@ pub struct Error {
     /// The argument at fault, as a dotted path such as `lines.0.amount`. A widget shows the message beside it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub field: Option<String>,
+    /// What a person reads in place of `message`, in their own language.
+    #[serde(skip)]
+    phrase: Option<Box<Phrase>>,
     #[serde(skip)]
     retry_after: Option<Duration>,
     #[serde(skip)]
     pub(crate) challenge: Option<String>,
     #[serde(skip)]
     pub(crate) has_sign_in_ended: bool,
+    #[serde(skip)]
+    pub(crate) is_plain_absence: bool,
+}
+
+/// The words of an [`Error`]: English text, or a phrase that a widget shows in its viewer's language.
+pub struct Message {
+    text: String,
+    phrase: Option<Box<Phrase>>,
+}
+
+impl From<Phrase> for Message {
+    fn from(phrase: Phrase) -> Self {
+        Self { text: phrase.to_string(), phrase: Some(phrase.into()) }
+    }
+}
+
+impl From<String> for Message {
+    fn from(text: String) -> Self {
+        Self { text, phrase: None }
+    }
+}
+
+impl From<&String> for Message {
+    fn from(text: &String) -> Self {
+        text.clone().into()
+    }
+}
+
+impl From<&str> for Message {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
 }
 
 impl Error {
-    pub fn new(code: Code, message: impl Into<String>) -> Self {
+    pub fn new(code: Code, message: impl Into<Message>) -> Self {
+        let Message { text, phrase } = message.into();
         Self {
-            message: message.into(),
+            message: text,
+            phrase,
             code,
             field: None,
             retry_after: None,
             challenge: None,
             has_sign_in_ended: false,
+            is_plain_absence: false,
         }
     }
 
-    pub fn invalid(field: impl Into<String>, message: impl Into<String>) -> Self {
+    pub fn invalid(field: impl Into<String>, message: impl Into<Message>) -> Self {
         let field = Some(field.into()).filter(|field| !field.is_empty());
         Self { field, ..Self::new(Code::InvalidInput, message) }
     }
 
-    pub fn not_found(message: impl Into<String>) -> Self {
+    pub fn not_found(message: impl Into<Message>) -> Self {
         Self::new(Code::NotFound, message)
     }
 
+    /// Like [`Error::not_found`], where the caller asked for nothing that could be someone else's.
+    pub fn nothing_yet(message: impl Into<Message>) -> Self {
+        Self { is_plain_absence: true, ..Self::not_found(message) }
+    }
+
     /// The request is well formed, but the record is in no state to take it.
-    pub fn conflict(message: impl Into<String>) -> Self {
+    pub fn conflict(message: impl Into<Message>) -> Self {
         Self::new(Code::Conflict, message)
     }
 
     /// A passing fault: the same request may work in a moment.
-    pub fn unavailable(message: impl Into<String>) -> Self {
+    pub fn unavailable(message: impl Into<Message>) -> Self {
         Self::new(Code::Unavailable, message).retry_after(Duration::from_secs(1))
+    }
+
+    /// Gives models and programs other words than people get, such as the name of the tool to call next.
+    pub fn for_programs(self, message: impl Into<String>) -> Self {
+        Self { message: message.into(), ..self }
+    }
+
+    /// What a person reads.
+    pub fn for_people(&self) -> Phrase {
+        self.phrase.as_deref().cloned().unwrap_or_else(|| Phrase::verbatim(&self.message))
+    }
+
+    /// As a widget gets it. Only the widget knows its viewer's locale, so `messages` has every language.
+    pub(crate) fn for_widgets(&self) -> serde_json::Value {
+        let mut json = serde_json::json!(self);
+        if let Some(phrase) = &self.phrase {
+            json["messages"] = phrase.translations().into_iter().collect();
+        }
+        json
     }
 
     pub fn retry_after(self, wait: Duration) -> Self {
@@ -136,7 +201,7 @@ impl From<anyhow::Error> for Error {
     fn from(cause: anyhow::Error) -> Self {
         cause.downcast().unwrap_or_else(|cause| {
             tracing::error!("{cause:#}");
-            Self::new(Code::Internal, "The server could not finish this. Try again, or tell its administrator.")
+            Self::new(Code::Internal, words::server_failed())
         })
     }
 }

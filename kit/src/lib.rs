@@ -26,10 +26,15 @@ mod tool;
 pub mod ui;
 mod view;
 
+/// The kit's own messages, from `locales`.
+mod words {
+    include!(concat!(env!("OUT_DIR"), "/words.rs"));
+}
+
 pub use app::App;
 pub use caller::{CallRecord, Caller, Gatekeeper};
 pub use dispatch::Dispatcher;
-pub use error::{Code, Error, Result};
+pub use error::{Code, Error, Message, Result};
 pub use options::Options;
 pub use pager::{PageInput, Pager};
 pub use server::{Clock, Server};

@@ -9,7 +9,7 @@ use schemars::{
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::{Error, Result};
+use crate::{Error, Result, words};
 
 /// Some model providers reject `$ref` and type lists, so input schemas have neither.
 pub(crate) fn input<T: JsonSchema>() -> Value {
@@ -59,7 +59,7 @@ pub(crate) fn validator(schema: &Value) -> anyhow::Result<Validator> {
 
 pub(crate) fn check(validator: &Validator, arguments: &Value) -> Result<()> {
     if let Some(field) = path_to_nul(arguments) {
-        return Err(Error::invalid(field, "Remove the NUL character."));
+        return Err(not_valid(field, "Remove the NUL character.".into()));
     }
     if validator.is_valid(arguments) {
         return Ok(());
@@ -90,25 +90,30 @@ fn explain(error: &ValidationError) -> Error {
     let path = error.instance_path().as_str().trim_start_matches('/').replace('/', ".");
     let message = match error.kind() {
         Kind::Required { property } => {
-            return Error::invalid(join(property.as_str().unwrap_or_default(), &path), "This is required.");
+            return Error::invalid(join(property.as_str().unwrap_or_default(), &path), words::required());
         }
         Kind::AdditionalProperties { unexpected } => {
             let name: String = unexpected.iter().take(1).flat_map(|name| name.chars()).take(64).collect();
             return Error::invalid(join(&name, &path), "There is no such argument. See the tool's input schema.");
         }
-        Kind::Format { format } if format == "date" => "Give a real date, written like 2027-02-01.".into(),
-        Kind::MinLength { limit: 1 } => "This cannot be empty.".into(),
-        Kind::MaxLength { limit } => format!("Use at most {limit} characters."),
-        Kind::MaxItems { limit } => format!("Give at most {limit} items."),
-        Kind::Enum { options } => format!("Choose one of {options}."),
-        _ => format!("{}.", error.masked_with("This")),
+        Kind::Format { format } if format == "date" => words::not_a_date(),
+        Kind::MinLength { limit: 1 } => words::cannot_be_empty(),
+        Kind::MaxLength { limit } => words::too_long(limit),
+        Kind::MaxItems { limit } => words::too_many(limit),
+        Kind::Enum { options } => return not_valid(path, format!("Choose one of {options}.")),
+        _ => return not_valid(path, format!("{}.", error.masked_with("This"))),
     };
     Error::invalid(path, message)
+}
+
+/// A form seldom lets a person make these mistakes, so only programs are told the particulars.
+fn not_valid(field: String, particulars: String) -> Error {
+    Error::invalid(field, words::not_valid()).for_programs(particulars)
 }
 
 pub(crate) fn parse<T: DeserializeOwned>(value: Value) -> Result<T> {
     serde_path_to_error::deserialize(value).map_err(|error| {
         let path = error.path().to_string().replace('[', ".").replace(']', "");
-        Error::invalid(path.trim_matches('.'), error.inner().to_string().chars().take(300).collect::<String>())
+        not_valid(path.trim_matches('.').into(), error.inner().to_string().chars().take(300).collect::<String>())
     })
 }

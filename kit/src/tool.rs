@@ -41,6 +41,7 @@ pub struct Tool {
     pub(crate) effect: Effect,
     pub(crate) app_only: bool,
     is_private: bool,
+    pub(crate) is_for_own_pages: bool,
     pub(crate) status: (String, String),
     pub(crate) file_params: &'static [&'static str],
     pub(crate) example: Option<Value>,
@@ -75,6 +76,7 @@ impl Tool {
             effect,
             app_only: false,
             is_private: false,
+            is_for_own_pages: false,
             status: (status.0.into(), status.1.into()),
             file_params: &[],
             example: None,
@@ -106,6 +108,11 @@ impl Tool {
         Self { is_private: true, ..self.app_only() }
     }
 
+    /// Keeps the tool off MCP and REST altogether. Only [`Dispatcher::call_from_own_page`](crate::Dispatcher) finds it.
+    pub fn for_own_pages(self) -> Self {
+        Self { is_for_own_pages: true, ..self }
+    }
+
     /// Whether a call must come from a widget, and not merely be hidden from the model.
     pub(crate) fn needs_click(&self) -> bool {
         self.is_private || (self.app_only && self.effect != Effect::Read)
@@ -122,6 +129,8 @@ pub struct Call<S> {
     pub state: Arc<S>,
     pub caller: Arc<Caller>,
     pub now: DateTime<Utc>,
+    /// A file that one of your own pages sent with the call.
+    pub upload: Option<bytes::Bytes>,
 }
 
 /// The arguments of a tool that takes `{}`.

@@ -36,7 +36,7 @@ pub(crate) struct ViewEntry {
     pub alias: Option<&'static str>,
     pub type_name: &'static str,
     pub style: &'static str,
-    pub render: fn(Value) -> Result<String>,
+    pub render: fn(Value, &str) -> Result<String>,
     pub samples: fn() -> Vec<Value>,
 }
 
@@ -59,7 +59,7 @@ impl Views {
                 alias: V::ALIAS,
                 type_name,
                 style: "",
-                render: |data| render_within_limit(&schema::parse::<V>(data)?),
+                render: |data, locale| render_within_limit(&schema::parse::<V>(data)?, locale),
                 samples: || V::samples().iter().map(|sample| json!(sample)).collect(),
             });
         }
@@ -76,10 +76,10 @@ impl Views {
         self.0.iter().map(|entry| entry.name)
     }
 
-    /// Renders `data` as an HTML fragment, with every value escaped.
-    pub fn render(&self, view: &str, data: Value) -> Result<String> {
+    /// Renders `data` as an HTML fragment, with every value escaped and every phrase worded for `locale`.
+    pub fn render(&self, view: &str, data: Value, locale: &str) -> Result<String> {
         let entry = self.0.iter().find(|entry| entry.name == view);
-        (entry.ok_or_else(|| Error::not_found("There is no such view."))?.render)(data)
+        (entry.ok_or_else(|| Error::not_found("There is no such view."))?.render)(data, locale)
     }
 }
 
@@ -96,9 +96,9 @@ impl fmt::Write for LimitedHtml {
     }
 }
 
-fn render_within_limit(view: &impl Template) -> Result<String> {
+fn render_within_limit(view: &impl Template, locale: &str) -> Result<String> {
     let mut html = LimitedHtml::default();
-    let rendered = view.render_into(&mut html);
+    let rendered = view.render_into_with_values(&mut html, &mcp_app_words::template_values(locale));
     if html.is_too_large {
         let message = format!("This would be more than {} MiB of HTML, so it is not shown.", MOST_RENDERED_BYTES >> 20);
         return Err(Error::new(Code::TooLarge, message));

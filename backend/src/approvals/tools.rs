@@ -109,7 +109,7 @@ async fn decide_in_queue(call: Call, click: Click) -> Result<Approvals> {
         Decision::Return => "returned",
         Decision::Reject => "rejected",
     };
-    let again = Call { state: call.state.clone(), caller: call.caller.clone(), now: call.now };
+    let again = Call { state: call.state.clone(), caller: call.caller.clone(), now: call.now, upload: None };
     let Request { id, requester, .. } = decide_request(again, click).await?;
     let decided = format!("You {verb} {id} from {requester}.");
     Ok(queue::approvals(&call.state.db, &call, Page::default(), Some(decided)).await?)

@@ -54,8 +54,9 @@ pub async fn run(settings: anyhow::Result<Settings>, out: &mut impl Write) -> an
     };
 
     let opened = async {
-        let portal = Portal::open(settings.clone(), Purpose::Existing, Arc::new(chrono::Utc::now)).await?;
+        let portal = Portal::open(settings.clone(), Purpose::Unchanged, Arc::new(chrono::Utc::now)).await?;
         ensure!(!portal.db.is_demo().await?, "it is the demo's, which `serve` refuses");
+        ensure!(portal.db.has_current_schema().await?, "it is from an older version. `serve` upgrades it");
         Ok(portal)
     };
     let opened = opened.await;

@@ -8,7 +8,7 @@ mod serve;
 use std::{io::Write, path::Path, process::ExitCode, sync::Arc, time::Duration};
 
 use anyhow::Context;
-use arguments::{Arguments, Command, Vendor};
+use arguments::{Arguments, Command, Manage, Vendor};
 use chrono::Utc;
 use clap::{CommandFactory, Parser};
 use indicatif::ProgressBar;
@@ -66,7 +66,8 @@ async fn execute(command: Command) -> anyhow::Result<ExitCode> {
             clap_complete::generate(shell, &mut Arguments::command(), "employee-portal", &mut out)
         }
         Command::Manage(command) => {
-            let (portal, actor) = open(Purpose::Existing).await?;
+            let is_backup = matches!(command, Manage::Backup { .. });
+            let (portal, actor) = open(if is_backup { Purpose::Unchanged } else { Purpose::Existing }).await?;
             manage::execute(&portal, &actor, command, &mut out).await?;
         }
     }
@@ -76,7 +77,7 @@ async fn execute(command: Command) -> anyhow::Result<ExitCode> {
 async fn restore(file: &Path, out: &mut impl Write) -> anyhow::Result<()> {
     let url = settings(false)?.database_url;
     let kept = db::restore(url.expose(), file, Utc::now(), Shutdown::on_signal()?.begun()).await?;
-    let (portal, actor) = open(Purpose::Real).await?;
+    let (portal, actor) = open(Purpose::Unchanged).await?;
     portal.read_log.record(&actor, "database.restore", "").await?;
     writeln!(out, "Restored {}.", file.display())?;
     if let Some(kept) = kept {

@@ -3,11 +3,12 @@
 use std::{
     fs,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use anyhow::{Context, bail, ensure};
 use chrono::{DateTime, Utc};
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, ErrorCode, OpenFlags, config::DbConfig};
 use tempfile::TempDir;
 
 use super::{Db, Handle, Purpose, sqlite};
@@ -79,7 +80,11 @@ pub async fn restore(
     let database = fs::canonicalize(database).or_else(|_| std::path::absolute(database))?;
     fs::create_dir_all(database.parent().context("DATABASE_URL names no file")?)?;
     let users = sqlite::users_lock(&database)?;
-    ensure!(users.try_lock().is_ok(), "a server or a command is using {}. Stop it first", database.display());
+    ensure!(
+        users.try_lock().is_ok() && !is_open_elsewhere(&database),
+        "a server or a command is using {}. Stop it first",
+        database.display()
+    );
 
     let work = WorkFolder::beside(&database)?;
     let copy = checked_copy(&work, backup, stopped).await;
@@ -100,7 +105,18 @@ pub async fn restore(
     Ok(had_database.then_some(kept))
 }
 
-/// A copy that is undamaged, is of real data, and has today's schema.
+/// Finds a program that takes no `-lock` file, such as the `sqlite3` shell. A damaged database cannot tell.
+fn is_open_elsewhere(database: &Path) -> bool {
+    let lock_alone = |connection: Connection| {
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+        connection.busy_timeout(Duration::ZERO)?;
+        connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
+    };
+    let locked = Connection::open_with_flags(database, OpenFlags::SQLITE_OPEN_READ_WRITE).and_then(lock_alone);
+    locked.is_err_and(|error| error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy))
+}
+
+/// A copy that is undamaged, is of real data, and is from no newer version.
 async fn checked_copy(work: &WorkFolder, backup: &Path, stopped: impl Future<Output = ()>) -> anyhow::Result<PathBuf> {
     let source = Connection::open_with_flags(backup, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     let verdict: String = source.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
@@ -108,8 +124,6 @@ async fn checked_copy(work: &WorkFolder, backup: &Path, stopped: impl Future<Out
     let is_demo = source.query_row("SELECT is_demo FROM portal_schema", [], |row| row.get::<_, bool>(0));
     ensure!(!is_demo.ok().context("it is no backup of a portal")?, "it is a backup of the demo");
     let copy = work.copy(source, stopped).await?;
-    // Closing the last connection moves the log into the file.
-    drop(Db::open(&format!("sqlite://{}", copy.display()), Purpose::Real).await?);
-    ensure!(!sqlite::side_file(&copy, "-wal").exists(), "its copy could not be finished. Check the disk's space");
+    Db::open(&format!("sqlite://{}", copy.display()), Purpose::Unchanged).await?;
     Ok(copy)
 }

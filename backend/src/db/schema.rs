@@ -14,10 +14,15 @@ pub enum Purpose {
     Real,
     /// Either kind, as long as it has been set up.
     Existing,
+    /// Like `Existing`, but an older schema stays as it is, so that the version which wrote it can still open it.
+    Unchanged,
 }
 
 pub(super) async fn prepare(db: &Db, purpose: Purpose) -> anyhow::Result<()> {
     let is_current = version(db, purpose).await? == MIGRATIONS.len();
+    if purpose == Purpose::Unchanged {
+        return Ok(());
+    }
     if let Handle::Sqlite(pool) = &db.0 {
         pool.use_write_ahead_log().await?;
     }
@@ -47,7 +52,7 @@ async fn version(db: &Db, purpose: Purpose) -> anyhow::Result<usize> {
             "DATABASE_URL names a database that holds another program's tables. Use an empty one"
         );
         ensure!(
-            purpose != Purpose::Existing,
+            matches!(purpose, Purpose::Demo | Purpose::Real),
             "the database is empty. Start with `employee-portal import people FILE`, or check DATABASE_URL"
         );
         return Ok(0);
@@ -80,6 +85,10 @@ pub(super) async fn tables(db: &Db) -> anyhow::Result<Vec<String>> {
 }
 
 impl Db {
+    pub async fn has_current_schema(&self) -> anyhow::Result<bool> {
+        Ok(version(self, Purpose::Unchanged).await? == MIGRATIONS.len())
+    }
+
     /// Also shows that the database answers.
     pub async fn is_demo(&self) -> anyhow::Result<bool> {
         self.one("SELECT is_demo FROM portal_schema", &[]).await

@@ -79,6 +79,7 @@ impl Sheet {
 
     /// Cells arrive in reading order.
     pub fn push(&mut self, room: &mut Room, row: u32, column: usize, raw: &str, is_number: bool) -> Result<(), String> {
+        room.take(Size { rows: 0, cells: 0, text_bytes: raw.len() })?;
         // `="00123"` is how exports stop a spreadsheet from dropping zeros.
         let cell = raw.trim().strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).unwrap_or(raw);
         let is_gap =
@@ -97,7 +98,7 @@ impl Sheet {
             return Err(format!("The workbook is damaged: the cells of row {row} are out of order."));
         }
         let cells = first + column + 2 - self.ends.len();
-        room.take(Size { rows: starts_row.into(), cells, text_bytes: cell.len() })?;
+        room.take(Size { rows: starts_row.into(), cells, text_bytes: 0 })?;
         self.ends.resize(first + column + 1, self.text.len() as u32);
         self.text.push_str(first_word);
         words.for_each(|word| self.text.extend([" ", word]));

@@ -3,10 +3,11 @@
 use std::{
     borrow::Cow,
     fmt::Display,
-    io::{BufRead, BufReader, Cursor},
+    io::{self, BufReader, Cursor, Read},
 };
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use quick_xml::events::Event;
 
 use super::{
     limits::Room,
@@ -20,7 +21,7 @@ const MOST_UNPACKED_BYTES: u64 = 600 << 20;
 const LOADED_PARTS: [&str; 5] = ["sharedstrings", "styles", "theme", "workbook", ".rels"];
 const MOST_LOADED_BYTES: u64 = 40 << 20;
 /// The reader holds each cell whole, in several copies, before the cell is counted.
-const LONGEST_STRETCH_BYTES: usize = 64 << 20;
+const LONGEST_STRETCH_BYTES: u64 = 64 << 20;
 
 fn damaged(error: impl Display) -> String {
     format!("This is not a readable XLSX workbook: {error}. Save it as XLSX or CSV.")
@@ -79,26 +80,34 @@ fn check_parts(bytes: &[u8]) -> Result<(), String> {
     (0..archive.len()).try_for_each(|at| {
         let part = archive.by_index(at).map_err(damaged)?;
         let declared_bytes = part.size();
-        check_part(BufReader::with_capacity(64 << 10, part), declared_bytes)
+        let mut part = part.take(declared_bytes + 1);
+        if declared_bytes > LONGEST_STRETCH_BYTES {
+            refuse_endless_cell(&mut part)?;
+        }
+        io::copy(&mut part, &mut io::sink()).map_err(damaged)?;
+        if part.limit() == 0 { Err(damaged("a part outgrows its size")) } else { Ok(()) }
     })
 }
 
-/// Looks for the end of a cell in each chunk. A picture or a list of styles has none, so the bound is a generous one.
-fn check_part(mut part: impl BufRead, mut bytes_left: u64) -> Result<(), String> {
-    let mut bytes_since_cell = 0;
+/// A part that is not XML, such as a picture, has no cells, so it counts as one.
+fn refuse_endless_cell(part: impl Read) -> Result<(), String> {
+    let mut xml = quick_xml::Reader::from_reader(BufReader::new(part).take(LONGEST_STRETCH_BYTES));
+    xml.config_mut().check_end_names = false;
+    let mut buffer = Vec::new();
     loop {
-        let chunk = part.fill_buf().map_err(damaged)?;
-        let length = chunk.len();
-        if length == 0 {
-            return Ok(());
+        match xml.read_event_into(&mut buffer) {
+            Ok(Event::End(tag)) if tag.local_name().as_ref() == "c" => xml.get_mut().set_limit(LONGEST_STRETCH_BYTES),
+            Ok(Event::Eof) | Err(_) if xml.get_ref().limit() == 0 => {
+                return Err(format!(
+                    "The workbook has a cell or a part of more than {} MB.",
+                    LONGEST_STRETCH_BYTES >> 20
+                ));
+            }
+            Ok(Event::Eof) => return Ok(()),
+            Err(error) => return Err(damaged(error)),
+            Ok(_) => {}
         }
-        bytes_left = bytes_left.checked_sub(length as u64).ok_or_else(|| damaged("a part outgrows its size"))?;
-        let is_cell_end = |tag: &[u8]| matches!(tag, [b'/' | b':', b'c', b'>']);
-        bytes_since_cell = if chunk.windows(3).any(is_cell_end) { 0 } else { bytes_since_cell + length };
-        if bytes_since_cell > LONGEST_STRETCH_BYTES {
-            return Err(format!("The workbook has a cell or a part of more than {} MB.", LONGEST_STRETCH_BYTES >> 20));
-        }
-        part.consume(length);
+        buffer.clear();
     }
 }
 

@@ -1,21 +1,27 @@
 //! What strangers may take of the server. Anyone can call the routes of sign-in, and some of them wait on the
 //! identity provider or add a row, so each group has a small share of its own.
 
-use std::{num::NonZeroU32, sync::Arc};
+use std::{num::NonZeroU32, pin::pin, sync::Arc, time::Duration};
 
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter, clock::Clock};
-use mcp_app_kit::Error;
+use mcp_app_kit::{Error, Result, http::read_body};
 use poem::{Endpoint, EndpointExt, IntoResponse, Request, Response, endpoint::BoxEndpoint, http::header};
 use tokio::sync::Semaphore;
 
 use super::token::Refusal;
 use crate::{Portal, web};
 
-const STARTS_A_MINUTE: NonZeroU32 = NonZeroU32::new(3000).expect("it is not zero");
+/// A step adds a row that nothing may evict while it is young, or calls the provider. The pace bounds both.
+const STEPS_A_MINUTE: NonZeroU32 = NonZeroU32::new(3000).expect("it is not zero");
+
+const BODY_LIMIT: usize = 16 << 10;
+/// A body this small follows its headers at once.
+const USUAL_BODY_WAIT: Duration = Duration::from_millis(100);
 
 #[derive(Clone)]
 pub struct Budget {
     at_once: Arc<Semaphore>,
+    slow_senders: Arc<Semaphore>,
     pace: Option<Arc<DefaultDirectRateLimiter>>,
 }
 
@@ -28,20 +34,26 @@ pub struct Budgets {
 
 impl Default for Budgets {
     fn default() -> Self {
-        let unpaced = |at_once| Budget { at_once: Arc::new(Semaphore::new(at_once)), pace: None };
-        // Each start adds a row that nothing may evict while it is young, so the pace is what bounds the disk.
-        let pace = Some(Arc::new(RateLimiter::direct(Quota::per_minute(STARTS_A_MINUTE))));
-        Self { starting: Budget { pace, ..unpaced(64) }, continuing: unpaced(64), tokens: unpaced(128) }
+        let slow_senders = Arc::new(Semaphore::new(64));
+        let budget = |at_once, is_paced: bool| Budget {
+            at_once: Arc::new(Semaphore::new(at_once)),
+            slow_senders: slow_senders.clone(),
+            pace: is_paced.then(|| Arc::new(RateLimiter::direct(Quota::per_minute(STEPS_A_MINUTE)))),
+        };
+        Self { starting: budget(64, true), continuing: budget(64, true), tokens: budget(128, false) }
     }
 }
 
 impl Budget {
     pub fn around(&self, endpoint: impl Endpoint + 'static) -> BoxEndpoint<'static> {
         let budget = self.clone();
-        let limited = endpoint.around(move |next, request| {
-            let Budget { at_once, pace } = budget.clone();
+        let limited = endpoint.around(move |next, mut request| {
+            let Budget { at_once, slow_senders, pace } = budget.clone();
             async move {
-                let Ok(_place) = at_once.try_acquire() else { return Ok(refusal(&request)) };
+                if let Err(error) = receive_body(&mut request, &slow_senders).await {
+                    return Ok(refusal(&request, error));
+                }
+                let Ok(_place) = at_once.try_acquire() else { return Ok(refusal(&request, busy())) };
                 if let Some(pace) = pace {
                     while let Err(early) = pace.check() {
                         tokio::time::sleep(early.wait_time_from(pace.clock().now())).await;
@@ -54,8 +66,28 @@ impl Budget {
     }
 }
 
-fn refusal(request: &Request) -> Response {
-    let error = Error::unavailable("Too many sign-ins are under way. Try again in a moment.");
+/// Reads the body before a place is taken, so that clients who send none hold only the places for slow senders.
+async fn receive_body(request: &mut Request, slow_senders: &Semaphore) -> Result<()> {
+    let body = request.take_body();
+    let bytes = {
+        let mut reading = pin!(read_body(request, body, BODY_LIMIT));
+        match tokio::time::timeout(USUAL_BODY_WAIT, &mut reading).await {
+            Ok(bytes) => bytes?,
+            Err(_) => {
+                let _place = slow_senders.try_acquire().map_err(|_| busy())?;
+                reading.await?
+            }
+        }
+    };
+    request.set_body(bytes);
+    Ok(())
+}
+
+fn busy() -> Error {
+    Error::unavailable("Too many sign-ins are under way. Try again in a moment.")
+}
+
+fn refusal(request: &Request, error: Error) -> Response {
     let mut response = match request.data::<Arc<Portal>>().filter(|_| web::is_from_browser(request)) {
         Some(portal) => web::notice(portal, "Sign-in is busy", &error),
         None => Refusal::from(error).into_response(),

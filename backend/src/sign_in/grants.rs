@@ -252,8 +252,7 @@ pub(super) async fn live_credential(
     secret: &str,
     now: DateTime<Utc>,
 ) -> anyhow::Result<Option<(Credential, Grant)>> {
-    let sql = "SELECT hash, kind, grant_id, used_at, retires_at FROM credentials
-        WHERE hash = $1 AND expires_at > $2 AND (retires_at IS NULL OR retires_at >= $2)";
+    let sql = "SELECT hash, kind, grant_id, used_at, retires_at FROM credentials WHERE hash = $1 AND expires_at > $2";
     let Some(credential) = db.optional::<Credential>(sql, &params![digest(secret), now.timestamp()]).await? else {
         return Ok(None);
     };

@@ -133,7 +133,7 @@ pub(super) async fn issue(request: &Request, body: Body, Data(portal): Data<&Arc
         .map_or_else(IntoResponse::into_response, |tokens| Json(tokens).into_response())
 }
 
-async fn exchange(portal: &Portal, request: &Request, body: Body) -> Result<Value, Refusal> {
+async fn exchange(portal: &Arc<Portal>, request: &Request, body: Body) -> Result<Value, Refusal> {
     let (settings, form) = (&portal.settings, Form::of_body(request, body).await?);
     let client = authenticate(portal, request, &form).await?;
     let (kind, secret) = match form.required("grant_type")? {
@@ -157,6 +157,12 @@ async fn exchange(portal: &Portal, request: &Request, body: Body) -> Result<Valu
     };
     let (credential, mut grant) = found.filter(is_usable).ok_or_else(Refusal::dead_grant)?;
 
+    if credential.retires_at.is_some_and(|end| end < now.timestamp()) {
+        drop(tx);
+        let actor = Actor::new(&grant.employee_id, &grant.client, now);
+        portal.read_log.record(&actor, "sign_in.refused.twin_ended", &grant.id).await?;
+        return Err(Refusal::dead_grant());
+    }
     let fault = match (kind, credential.used_at) {
         // A spent code stays in the browser's history. Without its verifier it must not be able to end the sign-in.
         (grants::CODE, Some(_)) if !proves_request(&form, &grant) => return Err(Refusal::dead_grant()),
@@ -203,7 +209,7 @@ async fn exchange(portal: &Portal, request: &Request, body: Body) -> Result<Valu
     tx.commit().await?;
     // After the commit, so that no lock waits on the provider, and a second request with this token counts as a retry.
     if let Some(key) = key.filter(|_| kind == grants::REFRESH && !is_retry)
-        && !provider_check::still_stands(portal, &grant, &key).await?
+        && !provider_check::still_stands(portal, grant, key).await?
     {
         return Err(Refusal::dead_grant());
     }

@@ -58,7 +58,10 @@ type Metadata = ProviderMetadata<
 >;
 
 /// openidconnect's own adapter would bring a second version of reqwest.
-struct Http(reqwest::Client);
+struct Http {
+    client: reqwest::Client,
+    time_limit: Duration,
+}
 
 impl<'c> AsyncHttpClient<'c> for Http {
     type Error = io::Error;
@@ -71,8 +74,8 @@ impl<'c> AsyncHttpClient<'c> for Http {
                 return Err(io::Error::other(format!("{} is not https", request.uri())));
             }
             let mut request = reqwest::Request::try_from(request).map_err(io::Error::other)?;
-            *request.timeout_mut() = Some(TIME_LIMIT);
-            let response = self.0.execute(request).await.map_err(io::Error::other)?;
+            *request.timeout_mut() = Some(self.time_limit);
+            let response = self.client.execute(request).await.map_err(io::Error::other)?;
             let mut reply = HttpResponse::default();
             (*reply.status_mut(), *reply.headers_mut()) = (response.status(), response.headers().clone());
             *reply.body_mut() = response.bytes().await.map_err(io::Error::other)?.into();
@@ -114,7 +117,7 @@ impl Provider {
     /// With the cause, for `doctor`.
     pub async fn reach(settings: &Settings, http: &reqwest::Client) -> anyhow::Result<Self> {
         let oidc = settings.oidc.as_ref().context("OIDC_ISSUER is not set")?;
-        let http = Http(http.clone());
+        let http = Http { client: http.clone(), time_limit: TIME_LIMIT };
         let metadata = Metadata::discover_async(IssuerUrl::new(oidc.issuer.clone())?, &http).await?;
         // People type their password there.
         let sign_in_page = metadata.authorization_endpoint().as_str();
@@ -274,12 +277,24 @@ impl Provider {
         Ok(claims)
     }
 
-    /// Only `invalid_grant` speaks of the account. Any other failure is the provider's, or our own set-up's.
-    pub(super) async fn standing(&self, offline_token: String) -> anyhow::Result<Standing> {
-        match self.client.exchange_refresh_token(&RefreshToken::new(offline_token))?.request_async(&self.http).await {
+    /// Any failure but a refusal of this token is the provider's, or our own set-up's, and says nothing of the account.
+    pub(super) async fn standing(&self, offline_token: String, time_limit: Duration) -> anyhow::Result<Standing> {
+        let http = Http { client: self.http.client.clone(), time_limit };
+        match self.client.exchange_refresh_token(&RefreshToken::new(offline_token))?.request_async(&http).await {
             Ok(tokens) => Ok(Standing::Good { next_token: tokens.refresh_token().map(|token| token.secret().clone()) }),
-            Err(RequestTokenError::ServerResponse(it)) if it.error().as_ref() == "invalid_grant" => Ok(Standing::Ended),
+            Err(RequestTokenError::ServerResponse(it))
+                if refuses_token(it.error().as_ref(), it.error_description()) =>
+            {
+                Ok(Standing::Ended)
+            }
             Err(error) => Err(error.into()),
         }
     }
+}
+
+/// Zitadel answers `invalid_request`, and names the cause in the description.
+fn refuses_token(error: &str, description: Option<&String>) -> bool {
+    let zitadel_causes =
+        ["Errors.OIDCSession.RefreshTokenInvalid", "Errors.User.RefreshToken.Invalid", "Errors.User.NotActive"];
+    error == "invalid_grant" || description.is_some_and(|text| zitadel_causes.iter().any(|cause| text.contains(cause)))
 }

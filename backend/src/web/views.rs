@@ -37,7 +37,7 @@ pub const SECTIONS: [Section; 7] = [
 async fn shown(session: &Session, tool: &str, arguments: Value) -> Result<Value> {
     let reply = session.dispatcher.call(&session.caller, tool, arguments).await?;
     Ok(match reply.view {
-        Some(view) => json!({ "view": view, "html": session.dispatcher.views().render(view, reply.data()?)? }),
+        Some(view) => json!({ "view": view, "html": session.dispatcher.views().render(view, reply.data()?, "")? }),
         None => json!({ "data": reply.data()? }),
     })
 }

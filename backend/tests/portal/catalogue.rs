@@ -127,11 +127,11 @@ async fn markup_in_every_text_field_stays_text() {
             for pointer in strings(&data, "") {
                 let mut marked = data.clone();
                 *marked.pointer_mut(&pointer).unwrap() = "\"'><img src=x onerror=go()>".into();
-                if views.render(view, marked.clone()).is_ok() {
+                if views.render(view, marked.clone(), "en").is_ok() {
                     data = marked;
                 }
             }
-            let html = views.render(view, data).unwrap();
+            let html = views.render(view, data, "en").unwrap();
             assert!(!html.contains("<img") && !html.contains("\"'>"), "{view}: {html}");
             shown += html.matches("&#60;img").count();
         }

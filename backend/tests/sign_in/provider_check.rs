@@ -65,3 +65,22 @@ async fn without_offline_access_sign_in_works_unchecked() {
     }
     assert_eq!(office.provider.state().refreshes, 0);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_slow_provider_gets_its_token_once_and_its_late_answer_is_kept() {
+    let office = Office::new();
+    let portal = office.serve().await;
+    let (host, first) = office.connect(&portal, "mina").await;
+    let delay = office.provider.state().delay.clone();
+    let held = delay.write().await;
+    let unchecked = Tokens::of(&host.refresh(&first.refresh).await);
+    let meanwhile = Tokens::of(&host.refresh(&unchecked.refresh).await);
+    assert_eq!(office.provider.state().refreshes, 1);
+
+    drop(held);
+    while rows(&portal, "grants WHERE check_claimed_until IS NOT NULL").await > 0 {
+        tokio::time::sleep(std::time::Duration::from_millis(10)).await;
+    }
+    assert_eq!(host.refresh(&meanwhile.refresh).await.status, 200);
+    assert_eq!(office.provider.state().refreshes, 2);
+}

@@ -80,6 +80,7 @@ async fn either_twin_of_a_retry_works_and_using_one_ends_the_other_after_the_gra
         assert_oauth_error(&host.refresh(&from_the_other.refresh).await, 400, "invalid_grant");
         assert_eq!(holder(&portal, &last.access).await.unwrap(), "mina");
     }
+    assert_contains(office.ok("audit --actor mina"), "sign_in.refused.twin_ended");
 }
 
 #[tokio::test(flavor = "multi_thread")]

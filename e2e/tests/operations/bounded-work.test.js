@@ -7,11 +7,13 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { callTool } from '../../support/client.js';
 import { defer, launch } from '../../support/programs.js';
+import { startProvider } from '../../support/provider.js';
 import { eventually } from '../../support/wait.js';
 import { newClaim, post } from './support/claims.js';
 import { openCompany, peopleWith } from './support/company.js';
 import { newPostgres, newSqlite } from './support/databases.js';
 import { assertPeakBelow, CAPPED } from './support/memory.js';
+import { openSocket, postHead } from './support/sockets.js';
 import { writeWorkbook } from './support/workbook.js';
 
 const PAY_HEADER = 'Employee ID,Pay Date,Kind,Description,Amount,Currency\n';
@@ -39,10 +41,11 @@ test('limits count the whole file: all of its sheets, its empty cells and its ro
   const company = await openCompany(t, await newSqlite(t));
   const repeated = { sharedText: 'x'.repeat(30_000), rows: '<row><c t="s"><v>0</v></c></row>'.repeat(1000) };
   const sparse = { rows: times(3000, (at) => `<row><c r="ALL${at + 1}"><v>1</v></c></row>`).join('') };
-  const oneCell = { rows: `<row><c t="inlineStr"><is><t>${'x'.repeat(80 << 20)}</t></is></c></row>` };
+  const oneCell = { rows: `<row><c t="inlineStr"><is><t>${'/c>'.padEnd(1 << 10).repeat(80 << 10)}</t></is></c></row>` };
   await company.write('short.csv', peopleWith(times(1_000_000, String)));
   const files = [
     [await writeWorkbook(t, { ...repeated, copies: 12 }), /more than 48 MB of text/],
+    [await writeWorkbook(t, { ...repeated, sharedText: ' '.repeat(100_000) }), /more than 48 MB of text/],
     [await writeWorkbook(t, { ...sparse, copies: 12 }), /more than 8000000 cells/],
     [await writeWorkbook(t, oneCell), /a cell or a part of more than 64 MB/],
     ['short.csv', /more than 100000 rows/],
@@ -89,6 +92,15 @@ test('strangers who wait on a hanging provider take no room from anybody else', 
   assert.equal((await fetch(`${server.url}/oauth/token`, { method: 'POST' })).status, 401);
   await server.program.stop();
   await strangers;
+});
+
+test('strangers who never send their bodies stop no refresh', async (t) => {
+  const company = await openCompany(t, await newSqlite(t));
+  const server = await company.serve({ settings: (await startProvider(t)).env });
+  const head = postHead('/oauth/token', { 'content-length': 9 });
+  const idle = await Promise.all(times(300, () => openSocket(t, server.url, head)));
+  await eventually(() => assert.equal(idle.filter((it) => it.received.includes(' 503 ')).length, 300 - 64));
+  assert.equal((await fetch(`${server.url}/oauth/token`, { method: 'POST', body: 'client_id=x' })).status, 401);
 });
 
 test('documents are read with no lock held, and appear all at once', async (t) => {

@@ -3,7 +3,7 @@ import { copyFile, open, readdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { callTool } from '../../support/client.js';
-import { makeFolder } from '../../support/programs.js';
+import { launch, makeFolder } from '../../support/programs.js';
 import { eventually } from '../../support/wait.js';
 import { newClaim } from './support/claims.js';
 import { openCompany } from './support/company.js';
@@ -27,6 +27,12 @@ test('`restore` refuses beside a server, and after kill -9 keeps what it replace
   const { database, company, server, backup } = await backUpAndWorkOn(t);
   await assert.rejects(company.command('restore', backup), /is using .* Stop it first/);
   await server.program.stop('SIGKILL');
+  const reading = ['SELECT COUNT(*) FROM requests', '.system echo open', '.system sleep 60'];
+  const shell = launch(t, ['sqlite3', database.path, ...reading], { detached: true });
+  await shell.until(() => assert.match(shell.stdout, /open/));
+  await assert.rejects(company.command('restore', backup), /is using/);
+  process.kill(-shell.pid, 'SIGKILL');
+  await shell.ended;
   const [, kept] = (await company.command('restore', backup)).match(/is kept as (.*)\.$/m);
 
   await server.start();

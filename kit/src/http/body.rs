@@ -4,7 +4,7 @@ use poem::{Body, Request, http::header};
 use serde_json::Value;
 
 use super::{limits::busy, memory};
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Result, words};
 
 /// Parsed JSON takes many times the memory of its text, so the number of values is limited as well as the bytes.
 const MOST_JSON_VALUES: usize = 50_000;
@@ -12,7 +12,10 @@ const BYTES_PER_PARSED_VALUE: usize = 128;
 
 /// Reads a body of at most `limit` bytes. One that declares more is refused unread.
 pub async fn read_body(request: &Request, body: Body, limit: usize) -> Result<Bytes> {
-    let too_large = || Error::new(Code::TooLarge, format!("The request is larger than {} KiB.", limit >> 10));
+    let too_large = || {
+        Error::new(Code::TooLarge, words::too_large())
+            .for_programs(format!("The request is larger than {} KiB.", limit >> 10))
+    };
     let declared = request.header(header::CONTENT_LENGTH).and_then(|length| length.parse::<u64>().ok());
     if declared.is_some_and(|length| length > limit as u64) {
         return Err(too_large());

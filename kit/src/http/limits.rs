@@ -10,10 +10,9 @@ use poem::{
 use tower::{BoxError, ServiceBuilder, ServiceExt, load_shed::error::Overloaded, util::BoxCloneSyncService};
 
 use super::memory;
-use crate::{Code, Error};
+use crate::{Code, Error, words};
 
 pub(crate) const TIME_LIMIT: Duration = Duration::from_secs(30);
-pub(crate) const TOOK_TOO_LONG: &str = "The request took too long. Check whether it took effect before repeating it.";
 const MOST_REQUESTS_AT_ONCE: usize = 1024;
 pub(crate) const BACKEND_BODY_BYTES: usize = 128 << 20;
 /// Anyone can call the frontend, so it gets less, and none of the backend's.
@@ -88,12 +87,12 @@ fn log_failure(id: RequestId, response: Response) -> Response {
 }
 
 pub(super) fn busy() -> Error {
-    Error::unavailable("The server is busy. Try again in a moment.")
+    Error::unavailable(words::busy())
 }
 
 fn give_up(id: RequestId, error: &BoxError) -> Response {
     tracing::warn!(request = %id, "{error}");
-    if error.is::<Overloaded>() { busy() } else { Error::unavailable(TOOK_TOO_LONG) }.into_response()
+    if error.is::<Overloaded>() { busy() } else { Error::unavailable(words::took_too_long()) }.into_response()
 }
 
 /// Gives poem's own failures, such as an unknown route, the shape of ours.

@@ -11,7 +11,7 @@ use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 pub(crate) use body::read_json_bytes;
 pub use body::{read_body, read_json};
 pub use limits::RequestId;
-pub(crate) use limits::{BACKEND_BODY_BYTES, FRONTEND_BODY_BYTES, TIME_LIMIT, TOOK_TOO_LONG, limit};
+pub(crate) use limits::{BACKEND_BODY_BYTES, FRONTEND_BODY_BYTES, TIME_LIMIT, limit};
 pub use listener::{Listener, Shutdown};
 pub use memory::counted_reply;
 pub(crate) use memory::keep_reserved;

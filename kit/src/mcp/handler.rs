@@ -123,7 +123,7 @@ impl ServerHandler for Handler {
             Err(error) => {
                 let mut result = CallToolResult::error(vec![ContentBlock::text(error.to_string())]);
                 // Not in `structuredContent`, which clients check against the output schema.
-                result.meta = meta(json!({ "app/error": error }));
+                result.meta = meta(json!({ "app/error": error.for_widgets() }));
                 result
             }
         }

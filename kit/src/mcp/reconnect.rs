@@ -24,7 +24,7 @@ pub(super) async fn answer_refusal(refusal: Error, request: &Request, body: Body
         "resultType": "complete",
         "isError": true,
         "content": [{ "type": "text", "text": refusal.message }],
-        "_meta": { "mcp/www_authenticate": [refusal.challenge], "app/error": refusal },
+        "_meta": { "mcp/www_authenticate": [refusal.challenge], "app/error": refusal.for_widgets() },
     });
     Json(json!({ "jsonrpc": "2.0", "id": message["id"], "result": result })).into_response()
 }

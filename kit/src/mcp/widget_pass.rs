@@ -8,7 +8,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::{Access, Answer, App, Call, Caller, Code, Error, NoInput, Options, Result, Tool, app::ToolEntry, caller};
+use crate::{
+    Access, Answer, App, Call, Caller, Code, Error, NoInput, Options, Result, Tool, app::ToolEntry, caller, words,
+};
 
 pub(super) const TOOL: &str = "get_widget_pass";
 pub(super) const META_KEY: &str = "app/pass";
@@ -46,5 +48,9 @@ pub(super) fn check(tool: &Tool, caller: &Caller, arguments: &mut Map<String, Va
     let web_page = options.web_page.map(|path| format!(", or at {}", options.url(path))).unwrap_or_default();
     let message =
         format!("Nothing was done: this takes the person's own click. They can do it in the widget{web_page}");
-    Err(Error::new(Code::WidgetOnly, message))
+    let for_people = match options.web_page {
+        Some(path) => words::two_sentences(words::click_did_not_arrive(), words::use_web_page(options.url(path))),
+        None => words::click_did_not_arrive(),
+    };
+    Err(Error::new(Code::WidgetOnly, for_people).for_programs(message))
 }

@@ -48,7 +48,7 @@ fn arrays_have_items(schema: &Value) -> bool {
 }
 
 pub(super) fn of_view(catalogue: &Catalogue, view: &str, data: Value) -> Vec<String> {
-    let html = match catalogue.views.render(view, data) {
+    let html = match catalogue.views.render(view, data, mcp_app_words::ENGLISH) {
         Ok(html) => html,
         Err(error) => return vec![format!("{view}: cannot be rendered: {error}")],
     };

@@ -11,7 +11,7 @@ use poem::{
     http::header,
     middleware::SetHeader,
     post,
-    web::{Data, Json, Path},
+    web::{Data, Json, Path, Query},
 };
 use serde_json::{Value, json};
 use url::Url;
@@ -64,14 +64,21 @@ pub fn frontend(views: Views, url: &Url, frame_ancestors: Option<&str>) -> anyho
         .boxed())
 }
 
+#[derive(serde::Deserialize)]
+struct Viewer {
+    #[serde(default)]
+    locale: String,
+}
+
 /// Answers JSON, so that no browser shows the markup as a page.
 #[handler]
 async fn render(
     request: &Request,
     body: Body,
     Path(view): Path<String>,
+    Query(viewer): Query<Viewer>,
     Data(views): Data<&Arc<Views>>,
 ) -> Result<Json<Value>> {
     let data = http::read_json(request, body, BODY_LIMIT).await?;
-    Ok(Json(json!({ "html": views.render(&view, data)? })))
+    Ok(Json(json!({ "html": views.render(&view, data, &viewer.locale)? })))
 }

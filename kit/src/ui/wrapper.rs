@@ -111,6 +111,8 @@ fn property_names(schema: &Value) -> Value {
 struct RenderInput {
     view: String,
     data: Map<String, Value>,
+    /// The viewer's, as in de-AT. By default the caller's own language, or else English.
+    locale: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -128,7 +130,8 @@ impl Answer for Rendered {
 pub(crate) fn render_tool(views: Arc<Views>) -> Vec<ToolEntry> {
     let description = "Renders a result as HTML, for a widget whose frame the host blocks.";
     let render = |call: Call<Views>, input: RenderInput| async move {
-        Ok(Rendered { html: call.state.render(&input.view, input.data.into())? })
+        let locale = input.locale.as_ref().or(call.caller.language.as_ref()).map_or("", String::as_str);
+        Ok(Rendered { html: call.state.render(&input.view, input.data.into(), locale)? })
     };
     let tool = Tool::read("render_view", description, Access::Everyone).app_only();
     App::sharing("", "", "", views).tool(tool, render).entry.tools

@@ -171,3 +171,12 @@ async fn a_browser_at_the_root_is_sent_to_the_web_page_and_a_program_is_not() {
     assert_eq!((browser.status, browser.header("location")), (307, Some("/home")));
     assert_eq!(send(server.client().get("/")).await.json()["appCount"], 1);
 }
+
+#[tokio::test]
+async fn a_refusal_reaches_a_widget_in_each_language_and_a_program_in_english() {
+    let server = server();
+    let refusal = server.client().refused("order", json!({})).await;
+    assert_eq!(refusal["messages"], json!({ "de": "Bitte ausfüllen.", "en": "This is required." }));
+    let over_rest = server.client().over(Transport::Rest).refused("order", json!({})).await;
+    assert_eq!(over_rest, json!({ "error": "title: This is required.", "code": "invalid_input", "field": "title" }));
+}

@@ -47,6 +47,8 @@ pub struct State {
     /// The scopes that it says it has granted.
     pub granted_scope: &'static str,
     pub refreshes: usize,
+    /// Holds back the answer to each refresh, which has taken effect by then.
+    pub delay: Arc<tokio::sync::RwLock<()>>,
     /// The account of each refresh token, which works once.
     refresh_tokens: HashMap<String, String>,
     key: CoreEdDsaPrivateSigningKey,
@@ -88,6 +90,7 @@ impl Provider {
             disabled: Vec::new(),
             granted_scope: "openid offline_access",
             refreshes: 0,
+            delay: Arc::default(),
             refresh_tokens: HashMap::new(),
             key,
             codes: HashMap::new(),
@@ -98,6 +101,10 @@ impl Provider {
             async move {
                 let body = request.take_body().into_vec().await.unwrap();
                 let answer = state.lock().unwrap().answer(&request, &body);
+                if body.starts_with(b"grant_type=refresh_token") {
+                    let delay = state.lock().unwrap().delay.clone();
+                    drop(delay.read().await);
+                }
                 match answer {
                     Ok(json) => Json(json).into_response(),
                     Err(StatusCode::BAD_REQUEST) => {

@@ -1,0 +1,15 @@
+required = This is required.
+not-a-date = Give a real date, written like 2027-02-01.
+cannot-be-empty = This cannot be empty.
+too-long = Use at most { $most } characters.
+too-many = Give at most { $most } items.
+not-valid = This is not valid here.
+too-large = This is too large to send.
+not-allowed = You do not have the role for this.
+too-many-requests = Too many requests. Wait a moment and try again.
+busy = The server is busy. Try again in a moment.
+took-too-long = The request took too long. Check whether it took effect before repeating it.
+server-failed = The server could not finish this. Try again, or tell its administrator.
+click-did-not-arrive = This chat could not pass your click on, so nothing was done.
+use-web-page = You can do it at { $url }
+two-sentences = { $first } { $second }

@@ -1,0 +1,37 @@
+use serde::{Deserialize, Serialize};
+
+use crate::Money;
+
+/// Stands as the description of the one earning on a payslip whose file gives nothing but a gross.
+pub const GROSS_ONLY_LINE: &str = "Gross pay";
+
+named_enum! {
+    LineKind {
+        Earning = "earning",
+        NonCash = "non-cash",
+        Tax = "tax",
+        Deduction = "deduction",
+        Reimbursement = "reimbursement",
+        Employer = "employer",
+    }
+}
+
+named_enum! {
+    RunKind {
+        Regular = "regular",
+        OffCycle = "off_cycle",
+        /// Year-to-date figures from before the first imported payslip. It counts in totals and is shown as no payslip.
+        Opening = "opening",
+    }
+}
+
+named_enum! {
+    RunStatus { Draft = "draft", Released = "released", Superseded = "superseded", Withdrawn = "withdrawn" }
+}
+
+/// How many payslips or claims there are in one currency, and what they come to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    pub count: usize,
+    pub total: Money,
+}
