@@ -4,11 +4,12 @@ use std::io::Write;
 
 use chrono::{DateTime, NaiveDate, NaiveTime, SecondsFormat};
 use mcp_app_kit::{Error, Result};
+use portal_frontend::words as t;
+use portal_model::Actor;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::{
-    Actor,
-    db::{Db, Transaction, Value},
+    db::{Database, Reader, Transaction, Value},
     params, spelling, spreadsheet,
 };
 
@@ -19,7 +20,7 @@ const PAGE_MICROS: i64 = 3_600_000_000;
 type Entry = [Value; 5];
 
 fn entry(actor: &Actor, action: &str, subject: &str) -> Entry {
-    params![actor.now.timestamp_micros(), actor.id, actor.client, action, subject]
+    params![actor.now.timestamp_micros(), actor.person().map_or("", |id| id), actor.client, action, subject]
 }
 
 /// Records a write, in the transaction that makes it.
@@ -31,7 +32,7 @@ pub async fn record(tx: &Transaction, actor: &Actor, action: &str, subject: &str
 pub struct ReadLog(mpsc::Sender<(Entry, oneshot::Sender<Result<()>>)>);
 
 impl ReadLog {
-    pub fn start(db: Db) -> Self {
+    pub fn start(db: Database) -> Self {
         let (sender, mut receiver) = mpsc::channel::<(Entry, oneshot::Sender<Result<()>>)>(MOST_IN_ONE_COMMIT);
         tokio::spawn(async move {
             let mut waiting = Vec::new();
@@ -52,14 +53,14 @@ impl ReadLog {
 
     /// Returns once the entry is on disk. If it fails, the data must not be shown.
     pub async fn record(&self, actor: &Actor, action: &str, subject: &str) -> Result<()> {
-        let stopped = || Error::unavailable("The server is stopping. Try again in a moment.");
+        let stopped = || Error::unavailable(t::server_stopping());
         let (done, outcome) = oneshot::channel();
         self.0.send((entry(actor, action, subject), done)).await.map_err(|_| stopped())?;
         outcome.await.map_err(|_| stopped())?
     }
 }
 
-async fn append(db: &Db, entries: Vec<Entry>) -> anyhow::Result<()> {
+async fn append(db: &Database, entries: Vec<Entry>) -> anyhow::Result<()> {
     let tx = db.begin_appending().await?;
     tx.execute_each(INSERT, entries).await?;
     tx.commit().await
@@ -85,7 +86,7 @@ pub struct Filter {
 }
 
 /// Writes the matching entries as CSV, oldest first, an hour at a time so that memory stays flat.
-pub async fn export(db: &Db, filter: &Filter, out: impl Write) -> anyhow::Result<()> {
+pub async fn export(db: &Reader, filter: &Filter, out: impl Write) -> anyhow::Result<()> {
     let micros = |day: NaiveDate| day.and_time(NaiveTime::MIN).and_utc().timestamp_micros();
     let end = filter.until.and_then(|day| day.succ_opt()).map_or(i64::MAX, micros);
     let mut from = filter.since.map_or(0, micros);

@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use anyhow::Context;
+use chrono::{DateTime, Utc};
 use futures_util::future::join_all;
 use mcp_app_kit::Clock;
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    db::{Db, Transaction},
+    db::{Bind, Database, Json, Reader, Transaction, Value},
     params, spelling,
 };
 
@@ -22,25 +23,53 @@ const LONGEST_WAIT_SECONDS: i64 = 3600;
 const MOST_ATTEMPTS: u32 = 84;
 
 /// Each kind has a worker of its own, so one that hangs holds up no other.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug)]
 pub enum Kind {
     Mail,
     Webhook,
+    /// Someone's first day, or the day after their last.
+    Standing,
+    /// A stand-in's first day.
+    Delegation,
+    Pruning,
+}
+
+impl Bind for Kind {
+    fn value(&self) -> Value {
+        let name = match self {
+            Self::Mail => "mail",
+            Self::Webhook => "webhook",
+            Self::Standing => "standing",
+            Self::Delegation => "delegation",
+            Self::Pruning => "pruning",
+        };
+        name.value()
+    }
 }
 
 /// Adds a job that is due at once, and so runs when `tx` has committed.
 pub async fn add(tx: &Transaction, kind: Kind, payload: &(impl Serialize + Sync)) -> anyhow::Result<()> {
     let sql = "INSERT INTO jobs (id, kind, payload, attempts, due_at) VALUES ($1, $2, $3, 0, 0)";
-    tx.execute(sql, &params![spelling::hex(&rand::random::<[u8; 16]>()), kind, payload]).await.map(drop)
+    tx.execute(sql, &params![spelling::hex(&rand::random::<[u8; 16]>()), kind, Json(payload)]).await.map(drop)
 }
 
-pub async fn count(db: &Db, kind: Kind) -> anyhow::Result<i64> {
+/// Sets when the one job of this kind for `subject` is due, or removes it. `subject` is its payload.
+/// A job may do this to itself, and then runs again.
+pub async fn schedule(tx: &Transaction, kind: Kind, subject: &str, due: Option<DateTime<Utc>>) -> anyhow::Result<()> {
+    let Some(due) = due else {
+        return tx.execute("DELETE FROM jobs WHERE id = $1 || ' ' || $2", &params![kind, subject]).await.map(drop);
+    };
+    let sql = "INSERT INTO jobs (id, kind, payload, attempts, due_at) VALUES ($1 || ' ' || $2, $1, $3, 0, $4)
+        ON CONFLICT (id) DO UPDATE SET attempts = 0, due_at = $4";
+    tx.execute(sql, &params![kind, subject, Json(subject), due.timestamp()]).await.map(drop)
+}
+
+pub async fn count(db: &Reader, kind: Kind) -> anyhow::Result<i64> {
     db.one("SELECT COUNT(*) FROM jobs WHERE kind = $1", &params![kind]).await
 }
 
 pub struct Worker<'a> {
-    pub db: &'a Db,
+    pub db: &'a Database,
     pub clock: &'a Clock,
     pub kind: Kind,
 }
@@ -69,10 +98,10 @@ impl Worker<'_> {
         F: Future<Output = anyhow::Result<()>>,
     {
         let sql = "SELECT id, payload, attempts FROM jobs WHERE kind = $1 AND due_at <= $2 ORDER BY due_at LIMIT $3";
-        let due: Vec<(String, P, u32)> = self.db.all(sql, &params![self.kind, self.now(), AT_ONCE]).await?;
+        let due: Vec<(String, Json<P>, u32)> = self.db.all(sql, &params![self.kind, self.now(), AT_ONCE]).await?;
         let count = due.len();
         let attempts =
-            due.into_iter().map(|(id, payload, attempts)| self.attempt(id.clone(), attempts, run(id, payload)));
+            due.into_iter().map(|(id, Json(payload), attempts)| self.attempt(id.clone(), attempts, run(id, payload)));
         join_all(attempts).await.into_iter().collect::<anyhow::Result<()>>()?;
         Ok(count)
     }
@@ -88,17 +117,22 @@ impl Worker<'_> {
             return Ok(());
         }
         let kind = self.kind;
+        let attempts = earlier_attempts + 1;
         match tokio::time::timeout(TIME_LIMIT, work).await.context("it timed out").flatten() {
-            Err(error) if earlier_attempts + 1 < MOST_ATTEMPTS => {
+            Err(error) if attempts < MOST_ATTEMPTS => {
                 let wait = (2 << earlier_attempts.min(12)).min(LONGEST_WAIT_SECONDS);
                 tracing::warn!("a {kind:?} job failed, and is tried again in {wait} s: {error:#}");
-                let postpone = "UPDATE jobs SET due_at = $2 WHERE id = $1";
-                return self.db.execute_alone(postpone, &params![id, self.now() + wait]).await.map(drop);
+                let postpone = "UPDATE jobs SET due_at = $3 WHERE id = $1 AND attempts = $2";
+                return self.db.execute_alone(postpone, &params![id, attempts, self.now() + wait]).await.map(drop);
             }
             Err(error) => tracing::error!("a {kind:?} job is dropped after {MOST_ATTEMPTS} attempts: {error:#}"),
             Ok(()) => {}
         }
-        self.db.execute_alone("DELETE FROM jobs WHERE id = $1", &params![id]).await.map(drop)
+        // A job that was scheduled anew meanwhile has no attempts, and stays.
+        self.db
+            .execute_alone("DELETE FROM jobs WHERE id = $1 AND attempts = $2", &params![id, attempts])
+            .await
+            .map(drop)
     }
 
     fn now(&self) -> i64 {

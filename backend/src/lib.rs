@@ -1,26 +1,32 @@
-//! What the portal does. Each area keeps its tools, its rules and its SQL in separate files.
+//! What the portal does. `docs/architecture.md` shows the layers, and a test holds each module to its own.
 
-mod approvals;
+mod admin;
 mod audit;
+mod browser;
 pub mod cli;
 pub mod db;
 pub mod demo;
 mod documents;
+mod downloads;
 pub mod import;
 mod jobs;
-mod money;
+mod lifecycle;
 mod notify;
-mod operations;
-mod outside;
 mod paging;
 mod payroll;
 mod people;
 mod portal;
+mod profile;
+mod public_fetch;
+mod repayment;
+mod requests;
+pub mod server;
 mod sign_in;
 mod spelling;
 mod spreadsheet;
 mod tax_year;
 mod travel;
+mod typed_numbers;
 mod web;
 
-pub use portal::{Actor, Portal};
+pub use portal::Portal;

@@ -5,10 +5,12 @@ pub mod mapping;
 mod pay_days;
 pub mod rates;
 mod settings;
+mod time_zone;
 pub mod travel;
 mod webhook;
 
 pub use layers::Layers;
 pub use pay_days::PayDays;
 pub use settings::{Oidc, Secret, Settings};
+pub use time_zone::TimeZone;
 pub use webhook::{Webhook, WebhookFormat};

@@ -1,22 +1,24 @@
 //! Dated allowance rates. `rates.toml` explains each field.
 
 use chrono::NaiveDate;
+use portal_model::{Currency, DistanceUnit, MealSource};
 use rust_decimal::Decimal;
 use serde::Deserialize;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scheme {
-    pub name: String,
+    /// A standard scheme has none, and is named in its reader's language.
+    pub name: Option<String>,
     /// With none, the scheme holds everywhere.
     pub country: Option<String>,
-    pub currency: String,
+    pub currency: Currency,
     #[serde(default)]
     pub has_localities: bool,
     pub day_trip_over_hours: u8,
     #[serde(default)]
     pub overnight_needs_those_hours: bool,
-    pub deducted_meal_sources: Vec<String>,
+    pub deducted_meal_sources: Vec<MealSource>,
     pub tiers: Vec<Tier>,
     pub rates: Vec<Rate>,
 }
@@ -48,8 +50,8 @@ pub struct Rate {
 pub struct MileageScheme {
     /// Whose staff it is for, and whose tax year the bands count over. With none, everyone's and the calendar year.
     pub country: Option<String>,
-    pub currency: String,
-    pub unit: String,
+    pub currency: Currency,
+    pub unit: DistanceUnit,
     pub rates: Vec<MileageRate>,
 }
 
@@ -82,9 +84,6 @@ impl Scheme {
     }
 
     pub(crate) fn check(&self, name: &str) -> anyhow::Result<()> {
-        let sources = ["employer", "conference", "hotel", "carrier"];
-        let are_known = self.deducted_meal_sources.iter().all(|source| sources.contains(&source.as_str()));
-        anyhow::ensure!(are_known, "schemes.{name}.deducted_meal_sources may hold only {}", sources.join(", "));
         match self.rates.iter().find(|rate| self.tier(rate.full_day).is_none()) {
             Some(rate) => anyhow::bail!("schemes.{name} has a rate of {} a day, but no tier for it", rate.full_day),
             None => Ok(()),

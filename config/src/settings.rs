@@ -5,7 +5,7 @@ use chrono::TimeDelta;
 use url::Url;
 
 use crate::{
-    Layers, PayDays, Webhook,
+    Layers, PayDays, TimeZone, Webhook,
     rates::{MileageScheme, Scheme},
     travel::Policy,
 };
@@ -57,7 +57,8 @@ pub struct Settings {
     pub frontend_internal_url: Option<Url>,
     pub database_url: Secret,
     pub company_name: String,
-    pub support_contact: String,
+    pub support_contact: Option<String>,
+    pub time_zone: TimeZone,
     pub pay_days: Option<PayDays>,
     pub allowed_hosts: Vec<String>,
     pub allowed_origins: Vec<String>,
@@ -95,7 +96,8 @@ impl Settings {
             frontend_internal_url: layers.optional("frontend_internal_url")?,
             database_url: layers.optional("database_url")?.unwrap_or_else(|| Secret("sqlite://data/portal.db".into())),
             company_name: layers.required("company_name")?,
-            support_contact: layers.required("support_contact")?,
+            support_contact: layers.optional("support_contact")?,
+            time_zone: layers.optional("time_zone")?.unwrap_or_else(TimeZone::of_this_machine),
             pay_days: layers.optional("pay_days")?,
             allowed_hosts: layers.list("allowed_hosts"),
             allowed_origins: layers.list("allowed_origins"),
@@ -139,15 +141,6 @@ impl Settings {
         if let Some(oidc) = &self.oidc {
             ensure!(is_private(&self.public_url), "with company sign-in, PUBLIC_URL must be https or on localhost");
             ensure!(is_private(&oidc.issuer.parse()?), "OIDC_ISSUER must be https or on localhost");
-        }
-        let of_mileage = self.mileage.values().map(|scheme| &scheme.currency);
-        let mut currencies =
-            self.schemes.values().map(|scheme| &scheme.currency).chain(of_mileage).chain(self.travel.currencies());
-        if let Some(code) = currencies.find(|code| iso_currency::Currency::from_code(code).is_none()) {
-            bail!("{code:?} in the travel settings is not a currency code in capitals, such as USD");
-        }
-        if let Some((name, _)) = self.mileage.iter().find(|(_, scheme)| !["mi", "km"].contains(&scheme.unit.as_str())) {
-            bail!("mileage.{name}.unit must be mi or km");
         }
         self.travel.check()?;
         self.schemes.iter().try_for_each(|(name, scheme)| scheme.check(name))

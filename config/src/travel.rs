@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 
 use anyhow::ensure;
+use portal_model::{Currency, Step};
 use rust_decimal::Decimal;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-type ByCurrency = BTreeMap<String, Decimal>;
+type ByCurrency = BTreeMap<Currency, Decimal>;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Policy {
     pub scheme: String,
     pub mileage_scheme: String,
-    pub currency: String,
+    pub currency: Currency,
     pub categories: Vec<String>,
     pub late_after_days: u16,
     pub receipt_above: ByCurrency,
@@ -30,19 +31,7 @@ pub struct Steps {
     pub profile_change: Vec<Step>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Step {
-    Manager,
-    Finance,
-    Admin,
-}
-
 impl Policy {
-    pub(crate) fn currencies(&self) -> impl Iterator<Item = &String> {
-        self.limits.values().chain([&self.receipt_above]).flat_map(BTreeMap::keys).chain([&self.currency])
-    }
-
     pub(crate) fn check(&self) -> anyhow::Result<()> {
         let Steps { trip, claim, profile_change } = &self.steps;
         ensure!(

@@ -1,10 +1,15 @@
 //! Where a chart's marks go, in percent of its length, so that it is sharp at any width.
 
-use crate::Amount;
+use portal_model::Amount;
+use rust_decimal::prelude::ToPrimitive;
 
 pub(crate) struct Span {
     pub start: f64,
     pub length: f64,
+}
+
+fn approximate(amount: &Amount) -> f64 {
+    amount.decimal().to_f64().unwrap_or_default()
 }
 
 fn percent(part: f64, whole: f64) -> f64 {
@@ -13,7 +18,7 @@ fn percent(part: f64, whole: f64) -> f64 {
 
 /// Parts of a whole, end to end. A negative part has no length.
 pub(crate) fn stacked(parts: &[Amount]) -> Vec<Span> {
-    let sizes = || parts.iter().map(|part| part.approximate().max(0.0));
+    let sizes = || parts.iter().map(|part| approximate(part).max(0.0));
     let whole = sizes().sum();
     let span = |before: &mut f64, size| {
         let start = percent(*before, whole);
@@ -25,7 +30,7 @@ pub(crate) fn stacked(parts: &[Amount]) -> Vec<Span> {
 
 /// Columns that rise from the bottom, the largest to the top.
 pub(crate) fn columns(values: &[Amount]) -> Vec<Span> {
-    let sizes = || values.iter().map(|value| value.approximate().max(0.0));
+    let sizes = || values.iter().map(|value| approximate(value).max(0.0));
     let largest = sizes().fold(0.0, f64::max);
     sizes().map(|size| Span { start: percent(largest - size, largest), length: percent(size, largest) }).collect()
 }
@@ -34,7 +39,7 @@ pub(crate) fn columns(values: &[Amount]) -> Vec<Span> {
 pub(crate) fn waterfall(steps: &[Amount]) -> Vec<Span> {
     let mut levels = vec![0.0];
     for step in steps {
-        levels.push(levels[levels.len() - 1] + step.approximate());
+        levels.push(levels[levels.len() - 1] + approximate(step));
     }
     let (low, high) = levels.iter().fold((0.0, 0.0), |(low, high), level| (level.min(low), level.max(high)));
     let span = |from: f64, to: f64| Span {

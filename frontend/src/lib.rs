@@ -1,13 +1,20 @@
 //! What the portal looks like. This crate has no database and no secrets: it turns data into HTML.
 
-mod amount;
 mod chart;
+mod facts;
 pub mod pages;
+pub mod spelling;
 mod typed_text;
 pub mod views;
 
-pub use amount::Amount;
+/// A function for each message in `locales`. Its arguments come in the order in which the English names them.
+pub mod words {
+    include!(concat!(env!("OUT_DIR"), "/words.rs"));
+}
+
+pub use facts::{Worded, category, scheme_name};
 use mcp_app_kit::Views;
+pub use mcp_app_words::Phrase;
 pub use typed_text::TypedText;
 
 pub const STYLE: &str = include_str!("../assets/views.css");

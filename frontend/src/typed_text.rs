@@ -1,5 +1,6 @@
 use std::fmt;
 
+use mcp_app_words::{Argument, Phrase};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -30,5 +31,11 @@ impl TypedText {
 impl fmt::Display for TypedText {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(self.0.trim_start_matches(OPEN).trim_end_matches(CLOSE))
+    }
+}
+
+impl Argument for TypedText {
+    fn to_phrase(&self) -> Phrase {
+        Phrase::verbatim(self)
     }
 }

@@ -113,6 +113,12 @@ impl Dispatcher {
         })
     }
 
+    /// The names of the tools that change nothing.
+    pub fn reading_tools(&self) -> impl Iterator<Item = &str> {
+        let tools = self.catalogue.tools.iter().map(|checked| &checked.entry.tool);
+        tools.filter(|tool| tool.effect == crate::tool::Effect::Read).map(|tool| tool.name.as_str())
+    }
+
     pub fn views(&self) -> &Views {
         &self.catalogue.views
     }

@@ -25,6 +25,10 @@ impl Currency {
         self.0.code()
     }
 
+    pub fn has_sign(self, sign: char) -> bool {
+        self.0.symbol().symbol.contains(sign)
+    }
+
     pub fn decimals(self) -> u32 {
         self.0.exponent().unwrap_or(0).into()
     }

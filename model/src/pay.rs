@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::Money;
+use crate::{BatchNumber, EmployeeId, Flag, Money, RequestId};
 
 /// Stands as the description of the one earning on a payslip whose file gives nothing but a gross.
 pub const GROSS_ONLY_LINE: &str = "Gross pay";
@@ -34,4 +34,12 @@ named_enum! {
 pub struct Tally {
     pub count: usize,
     pub total: Money,
+}
+
+/// What payroll should look at in the claims that a run names, once it is released or withdrawn.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum RunNote {
+    NotTheirClaim { employee: EmployeeId, claim: RequestId },
+    Flagged { claim: RequestId, flag: Flag },
+    AlsoInBatch { batch: BatchNumber, claims: usize },
 }

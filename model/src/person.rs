@@ -3,8 +3,10 @@ use serde::{Deserialize, Serialize};
 
 named_enum! {
     /// Where a person stands with the company.
+    #[derive(Default)]
     Standing {
-        /// Before their first day. They can sign in, but are in no directory and approve nothing.
+        /// Before their first day. They can sign in, but are in no directory, and are nobody's manager or stand-in.
+        #[default]
         Joining = "joining",
         Active = "active",
         Left = "left",

@@ -2,7 +2,10 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::{audit, import, people::roles};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use portal_model::{BatchNumber, DocumentId, EmployeeId, RunId};
+
+use crate::{audit, import};
 
 /// A self-hosted employee portal for ChatGPT and other MCP hosts. With no command, runs the demo.
 #[derive(Parser)]
@@ -90,7 +93,7 @@ pub enum Manage {
     /// Forget which company account is this person's, and end their sign-ins and keys
     ResetSignIn {
         #[arg(value_name = "ID")]
-        employee: String,
+        employee: EmployeeId,
     },
     /// Write the audit trail as CSV
     Audit {
@@ -119,12 +122,12 @@ pub enum Run {
     /// Show runs to their employees
     Release {
         #[arg(required = true, value_name = "RUN")]
-        ids: Vec<i64>,
+        ids: Vec<RunId>,
     },
     /// Hide runs again
     Withdraw {
         #[arg(required = true, value_name = "RUN")]
-        ids: Vec<i64>,
+        ids: Vec<RunId>,
     },
 }
 
@@ -133,10 +136,10 @@ pub enum Document {
     /// Show a person's documents, with their ids
     List {
         #[arg(value_name = "ID")]
-        employee: String,
+        employee: EmployeeId,
     },
     /// Delete a document, such as one filed under the wrong person
-    Remove { document: String },
+    Remove { document: DocumentId },
 }
 
 #[derive(Subcommand)]
@@ -144,7 +147,7 @@ pub enum Key {
     /// Print a new key. It is stored hashed, so this is the only time that it is shown
     Create {
         #[arg(long, value_name = "ID")]
-        employee: String,
+        employee: EmployeeId,
         /// Names it in the audit trail
         #[arg(long, default_value = "key")]
         label: String,
@@ -158,9 +161,9 @@ pub enum Key {
 #[derive(Args)]
 pub struct Holding {
     #[arg(value_name = "ID")]
-    pub employee: String,
-    #[arg(value_parser = roles::ALL)]
-    pub role: String,
+    pub employee: EmployeeId,
+    #[arg(value_parser = role_names())]
+    pub role: portal_model::Role,
 }
 
 #[derive(Subcommand)]
@@ -179,7 +182,7 @@ pub enum Export {
     Reimbursements {
         /// Write this earlier batch again instead
         #[arg(long, value_name = "NUMBER")]
-        batch: Option<i64>,
+        batch: Option<BatchNumber>,
         #[command(flatten)]
         output: Output,
     },
@@ -192,7 +195,7 @@ pub enum Batch {
     /// Show the latest batches
     List,
     /// Mark each claim of a batch as paid
-    Paid { number: i64 },
+    Paid { number: BatchNumber },
 }
 
 #[derive(Subcommand)]
@@ -207,4 +210,9 @@ pub enum Client {
     List,
     /// Remove a client, and sign out everyone who came through it
     Remove { id: String },
+}
+
+fn role_names() -> impl TypedValueParser<Value = portal_model::Role> {
+    let names = PossibleValuesParser::new(portal_model::Role::ALL.iter().map(|role| role.name()));
+    names.try_map(|name| portal_model::Role::named(&name).ok_or("it is no role"))
 }

@@ -5,11 +5,13 @@ use std::{io::Write, sync::Arc, time::Duration};
 use anyhow::{Context, ensure};
 use portal_config::Settings;
 
+use portal_model::Role;
+
 use crate::{
     Portal,
     db::Purpose,
     people::{self, roles},
-    portal,
+    server,
     sign_in::{client_document, grants, identity::Vendor, redirects, upstream::Provider},
 };
 
@@ -63,14 +65,14 @@ pub async fn run(settings: anyhow::Result<Settings>, out: &mut impl Write) -> an
     let portal =
         findings.check("Database", opened, "Check DATABASE_URL, and run this in the folder that `serve` runs in.")?;
     if let Some(portal) = &portal {
-        let (everyone, held) = (people::store::all(&portal.db).await?, roles::list(&portal.db).await?);
-        for role in [roles::ADMIN, roles::FINANCE].into_iter().filter(|role| held.iter().all(|(.., it)| it != role)) {
+        let (everyone, holdings) = (people::store::all(&portal.db).await?, roles::list(&portal.db).await?);
+        for role in [Role::Admin, Role::Finance].into_iter().filter(|role| holdings.iter().all(|(.., it)| it != role)) {
             findings.note(&format!(
                 "Nobody has the role {role}, so some requests will have no approver: \
                 employee-portal role grant ID {role}"
             ))?;
         }
-        let unreachable = everyone.iter().filter(|it| it.is_active && it.email.is_none()).count();
+        let unreachable = everyone.iter().filter(|it| it.standing.has_access() && it.email.is_none()).count();
         findings.note_if(
             unreachable > 0,
             &format!("Active people without an email address, who cannot use company sign-in: {unreachable}."),
@@ -85,7 +87,7 @@ pub async fn run(settings: anyhow::Result<Settings>, out: &mut impl Write) -> an
         settings.public_url.scheme() != "https",
         "PUBLIC_URL is not https, so ChatGPT and Claude cannot connect.",
     )?;
-    match portal::options(&settings, false).frame_url() {
+    match server::options(&settings, false).frame_url() {
         Some(url) => {
             // In a container, localhost is that container alone.
             let is_local = redirects::is_loopback(url.as_str());

@@ -5,17 +5,20 @@ use std::io::{BufWriter, Write};
 use anyhow::Context;
 use chrono::DateTime;
 use mcp_app_kit::http::Shutdown;
+use portal_frontend::Worded;
+use portal_model::{Actor, BatchNumber};
 
 use super::arguments::{Batch, Client, Document, Export, Holding, Key, Manage, Output, RoleChange, Run};
 use crate::{
-    Actor, Portal, audit,
-    db::{self, Db, Purpose},
-    documents,
+    Portal, audit,
+    db::{self, Database, Purpose},
+    documents, lifecycle,
     paging::Page,
-    payroll::{self, runs},
-    people::{changes, roles},
+    payroll::runs,
+    people::roles,
+    profile,
+    repayment::{self, batches},
     sign_in::{clients, grants, identity},
-    travel::repayment,
 };
 
 pub async fn execute(portal: &Portal, actor: &Actor, command: Manage, out: &mut impl Write) -> anyhow::Result<()> {
@@ -32,21 +35,25 @@ pub async fn execute(portal: &Portal, actor: &Actor, command: Manage, out: &mut 
             writeln!(out, "{employee} no longer has that document. The audit trail shows whether they downloaded it.")?;
         }
         Manage::Key(command) => key(db, actor, command, out).await?,
-        Manage::Role(RoleChange::List) => {
-            table(out, ["ID", "NAME", "ROLE"], roles::list(db).await?.into_iter().map(Into::into))?
-        }
+        Manage::Role(RoleChange::List) => table(
+            out,
+            ["ID", "NAME", "ROLE"],
+            roles::list(db).await?.into_iter().map(|(id, name, role)| [id.to_string(), name, role.to_string()]),
+        )?,
         Manage::Role(RoleChange::Grant(Holding { employee, role })) => {
-            let is_new = roles::set(portal, actor, &employee, &role, true).await?;
+            let is_new = lifecycle::set_role(portal, actor, &employee, role, true).await?;
             writeln!(out, "{employee} {} has the role {role}.", if is_new { "now" } else { "already" })?;
         }
         Manage::Role(RoleChange::Revoke(Holding { employee, role })) => {
-            let was_held = roles::set(portal, actor, &employee, &role, false).await?;
+            let was_held = lifecycle::set_role(portal, actor, &employee, role, false).await?;
             writeln!(out, "{employee} {} the role {role}.", if was_held { "no longer has" } else { "did not have" })?;
         }
         Manage::Export(Export::Reimbursements { batch, output }) => {
             export_reimbursements(portal, actor, batch, output).await?
         }
-        Manage::Export(Export::ProfileChanges(output)) => changes::export(portal, actor, output.open()?).await?,
+        Manage::Export(Export::ProfileChanges(output)) => {
+            profile::export_changes(portal, actor, output.open()?).await?
+        }
         Manage::Batch(command) => batch(portal, actor, command, out).await?,
         Manage::Client(command) => client(db, actor, command, out).await?,
         Manage::ResetSignIn { employee } => {
@@ -69,9 +76,11 @@ pub async fn execute(portal: &Portal, actor: &Actor, command: Manage, out: &mut 
         Manage::CopyTo { postgres_url } => {
             portal.read_log.record(actor, "database.copy", "").await?;
             let is_demo = db.is_demo().await?;
-            let rows =
-                db::copy_into(db, &Db::open(&postgres_url, if is_demo { Purpose::Demo } else { Purpose::Real }).await?)
-                    .await?;
+            let rows = db::copy_into(
+                db,
+                &Database::open(&postgres_url, if is_demo { Purpose::Demo } else { Purpose::Real }).await?,
+            )
+            .await?;
             writeln!(out, "Copied {rows} rows. Set DATABASE_URL to the new database, and start the portal.")?;
         }
     }
@@ -106,25 +115,26 @@ async fn run(portal: &Portal, actor: &Actor, command: Run, out: &mut impl Write)
     let shown = match &command {
         Run::List => runs::latest(&portal.db, i32::MAX as usize).await?,
         Run::Release { ids } | Run::Withdraw { ids } => {
-            let (tx, mut changed, mut notes) = (portal.db.begin().await?, Vec::new(), Vec::new());
+            let (op, mut changed, mut notes) = (portal.begin(actor).await?, Vec::new(), Vec::new());
             for id in ids {
                 match command {
-                    Run::Release { .. } => notes.extend(payroll::release(&tx, portal, actor, *id).await?),
-                    _ => notes.extend(payroll::withdraw(&tx, portal, actor, *id).await?),
+                    Run::Release { .. } => notes.extend(repayment::release_run(&op, *id).await?),
+                    _ => notes.extend(repayment::withdraw_run(&op, *id).await?),
                 }
-                changed.push(runs::get(&tx, *id).await?);
+                changed.push(runs::get(&op, *id).await?);
             }
-            tx.commit().await?;
-            notes.iter().try_for_each(|note| writeln!(out, "{note}"))?;
+            op.commit().await?;
+            notes.iter().try_for_each(|note| writeln!(out, "{}", note.words()))?;
             changed
         }
     };
-    let rows =
-        shown.iter().map(|run| [run.id.to_string(), run.pay_date.to_string(), run.status_name(), run.describe()]);
+    let rows = shown.iter().map(|run| {
+        [run.id.to_string(), run.pay_date.to_string(), run.status.to_string(), run.shown().words().to_string()]
+    });
     table(out, ["RUN", "PAY DATE", "STATUS", "CONTENTS"], rows)
 }
 
-async fn key(db: &Db, actor: &Actor, command: Key, out: &mut impl Write) -> anyhow::Result<()> {
+async fn key(db: &Database, actor: &Actor, command: Key, out: &mut impl Write) -> anyhow::Result<()> {
     match command {
         Key::Create { employee, label } => {
             writeln!(out, "{}", grants::create_key(db, actor, &employee, &label).await?)?
@@ -134,7 +144,7 @@ async fn key(db: &Db, actor: &Actor, command: Key, out: &mut impl Write) -> anyh
             let rows = grants::keys(db)
                 .await?
                 .into_iter()
-                .map(|key| [key.id, key.employee_id, day(key.created_at), key.client]);
+                .map(|key| [key.id.to_string(), key.employee_id.to_string(), day(key.created_at), key.client]);
             table(out, ["KEY ID", "EMPLOYEE", "CREATED", "LABEL"], rows)?;
         }
         Key::Revoke { key } => {
@@ -152,25 +162,25 @@ async fn key(db: &Db, actor: &Actor, command: Key, out: &mut impl Write) -> anyh
 async fn export_reimbursements(
     portal: &Portal,
     actor: &Actor,
-    earlier: Option<i64>,
+    earlier: Option<BatchNumber>,
     output: Output,
 ) -> anyhow::Result<()> {
     if let Some(number) = earlier {
-        repayment::batch(&portal.db, number).await?;
+        batches::get(&portal.db, number).await?;
     }
-    let (out, tx) = (output.open()?, portal.db.begin().await?);
-    let number = if earlier.is_some() { earlier } else { repayment::create_batch(&tx, actor).await? };
+    let (out, op) = (output.open()?, portal.begin(actor).await?);
+    let number = if earlier.is_some() { earlier } else { batches::create(&op).await? };
     if let Some(number) = number {
-        audit::record(&tx, actor, "batch.export", &number.to_string()).await?;
+        op.audit("batch.export", &number.to_string()).await?;
     }
-    tx.commit().await?;
+    op.commit().await?;
     let again = || {
         format!(
             "the batch is saved, but was not written whole. Write it again with --batch {}",
-            number.unwrap_or_default()
+            number.map_or(0, |number| number.0)
         )
     };
-    repayment::write_batch(&portal.db, number, out).await.with_context(again)?;
+    batches::write_file(&portal.db, number, out).await.with_context(again)?;
     match number {
         Some(number) => eprintln!("Wrote batch {number}. Once it is paid: employee-portal batch paid {number}"),
         None => eprintln!("No approved claim is waiting, so no batch was made."),
@@ -180,17 +190,17 @@ async fn export_reimbursements(
 
 async fn batch(portal: &Portal, actor: &Actor, command: Batch, out: &mut impl Write) -> anyhow::Result<()> {
     let batches = match command {
-        Batch::List => repayment::overview(&portal.db, Page::default()).await?.batches,
+        Batch::List => batches::overview(&portal.db, Page::default()).await?.batches,
         Batch::Paid { number } => {
-            let tx = portal.db.begin().await?;
-            repayment::mark_paid(&tx, &portal.settings, actor, number).await?;
-            tx.commit().await?;
-            vec![repayment::batch(&portal.db, number).await?]
+            let op = portal.begin(actor).await?;
+            batches::mark_paid(&op, number).await?;
+            op.commit().await?;
+            vec![batches::get(&portal.db, number).await?.into()]
         }
     };
     let rows = batches.iter().map(|it| {
-        let left_out = it.paid_by_payslip.iter().map(|total| format!("less {} paid by payslip", total.text()));
-        let totals: Vec<_> = it.totals.iter().map(|total| total.text()).chain(left_out).collect();
+        let left_out = it.paid_by_payslip.iter().map(|total| format!("less {} paid by payslip", total.words()));
+        let totals: Vec<_> = it.totals.iter().map(|total| total.words().to_string()).chain(left_out).collect();
         [
             it.number.to_string(),
             it.created_on.to_string(),
@@ -201,7 +211,7 @@ async fn batch(portal: &Portal, actor: &Actor, command: Batch, out: &mut impl Wr
     table(out, ["BATCH", "CREATED", "PAID", "CONTENTS"], rows)
 }
 
-async fn client(db: &Db, actor: &Actor, command: Client, out: &mut impl Write) -> anyhow::Result<()> {
+async fn client(db: &Database, actor: &Actor, command: Client, out: &mut impl Write) -> anyhow::Result<()> {
     match command {
         Client::Add { name, redirect_uris } => {
             let (id, secret) = clients::add(db, actor, &name, redirect_uris).await?;

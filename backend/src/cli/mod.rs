@@ -17,11 +17,13 @@ use mcp_app_kit::{
     http::Shutdown,
 };
 use portal_config::{Layers, Settings, mapping::Mapping};
+use portal_model::{Actor, Who};
 
 use crate::{
-    Actor, Portal,
+    Portal,
     db::{self, Purpose},
     import::{self, File, Import, Kind},
+    notify,
 };
 
 pub fn run() -> anyhow::Result<ExitCode> {
@@ -33,16 +35,17 @@ pub fn run() -> anyhow::Result<ExitCode> {
 fn settings(is_demo: bool) -> anyhow::Result<Settings> {
     let environment =
         std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-    Settings::new(&Layers::load(is_demo, Path::new("."), environment.collect())?)
+    let settings = Settings::new(&Layers::load(is_demo, Path::new("."), environment.collect())?)?;
+    notify::check_settings(&settings)?;
+    Ok(settings)
 }
 
 async fn open(purpose: Purpose) -> anyhow::Result<(Arc<Portal>, Actor)> {
     let portal = Portal::open(settings(false)?, purpose, Arc::new(Utc::now)).await?;
     let user = ["SUDO_USER", "USER", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok());
-    Ok((
-        portal,
-        Actor::new("", &user.map_or("command line".into(), |user| format!("command line ({user})")), Utc::now()),
-    ))
+    let client = user.map_or("command line".into(), |user| format!("command line ({user})"));
+    let actor = portal.actor(Who::Operator, &client, portal.now());
+    Ok((portal, actor))
 }
 
 async fn execute(command: Command) -> anyhow::Result<ExitCode> {

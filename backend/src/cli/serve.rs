@@ -10,7 +10,7 @@ use mcp_app_kit::{
 use portal_config::Settings;
 
 use super::arguments::Role;
-use crate::{Portal, db::Purpose, demo, people, portal};
+use crate::{Portal, db::Purpose, demo, people, server, sign_in::DEMO_PEOPLE};
 
 pub async fn run(settings: Settings, purpose: Purpose, only: Option<Role>) -> anyhow::Result<()> {
     // Both ports first, so that a taken one stops start-up before anything is written or announced.
@@ -29,8 +29,8 @@ pub async fn run(settings: Settings, purpose: Purpose, only: Option<Role>) -> an
     logging::init(settings.json_logs, settings.log_level.parse()?);
     let (shutdown, mut servers, mut banner) = (Shutdown::on_signal()?, Vec::new(), Vec::new());
     if let Some((listener, portal)) = backend.zip(portal) {
-        servers.push(listener.serve(portal.server().build(&shutdown)?.0, &shutdown));
-        portal.start_background_work(&shutdown);
+        servers.push(listener.serve(server::assemble(&portal).build(&shutdown)?.0, &shutdown));
+        server::start_background_work(&portal, &shutdown);
         banner = welcome(&portal).await?;
     }
     if let Some(listener) = frontend {
@@ -64,9 +64,9 @@ async fn welcome(portal: &Portal) -> anyhow::Result<Vec<String>> {
         format!("  REST reference     {}", settings.url("/docs")),
         String::new(),
     ];
-    let keys = demo::PEOPLE.map(|person| person.key)[1..].join(", ");
+    let keys = DEMO_PEOPLE.map(|person| person.key)[1..].join(", ");
     let advice = [
-        (portal.is_demo, format!("With no key you are {}. The other people's keys: {keys}.", demo::PEOPLE[0].label)),
+        (portal.is_demo, format!("With no key you are {}. The other people's keys: {keys}.", (DEMO_PEOPLE[0].label)())),
         (people == 0, "Nobody can sign in yet. Start with: employee-portal import people FILE".into()),
         (
             !portal.is_demo && settings.oidc.is_none(),
@@ -80,7 +80,7 @@ async fn welcome(portal: &Portal) -> anyhow::Result<Vec<String>> {
             ),
         ),
         (
-            portal::options(settings, portal.is_demo).frame_url().is_none(),
+            server::options(settings, portal.is_demo).frame_url().is_none(),
             "FRONTEND_URL is not public https, so no frame is declared and widgets are drawn by the backend.".into(),
         ),
     ];

@@ -11,7 +11,7 @@ use chrono::{DateTime, Utc};
 use rusqlite::{Connection, ErrorCode, OpenFlags, config::DbConfig};
 use tempfile::TempDir;
 
-use super::{Db, Handle, Purpose, sqlite};
+use super::{Database, Pool, Purpose, sqlite};
 
 const WORK_FOLDER_PREFIX: &str = ".employee-portal-copy-";
 
@@ -59,11 +59,11 @@ impl WorkFolder {
 }
 
 /// Writes a consistent copy while the server keeps running. `file` appears only once it is whole.
-pub async fn backup(db: &Db, file: &Path, stopped: impl Future<Output = ()>) -> anyhow::Result<()> {
-    let Handle::Sqlite(pool) = &db.0 else { bail!("backup is for SQLite. For PostgreSQL, use pg_dump") };
+pub async fn backup(db: &Database, file: &Path, stopped: impl Future<Output = ()>) -> anyhow::Result<()> {
+    let Pool::Sqlite(pool) = &db.pool else { bail!("backup is for SQLite. For PostgreSQL, use pg_dump") };
     ensure!(!file.exists(), "{} already exists. Name a new file", file.display());
     let work = WorkFolder::beside(file).with_context(|| format!("cannot write {}", file.display()))?;
-    Ok(fs::rename(work.copy(pool.take_reader()?, stopped).await?, file)?)
+    Ok(fs::rename(work.copy(pool.connect()?, stopped).await?, file)?)
 }
 
 /// Makes `backup` the database at `url`, and gives the new name of the one that was there.
@@ -124,6 +124,6 @@ async fn checked_copy(work: &WorkFolder, backup: &Path, stopped: impl Future<Out
     let is_demo = source.query_row("SELECT is_demo FROM portal_schema", [], |row| row.get::<_, bool>(0));
     ensure!(!is_demo.ok().context("it is no backup of a portal")?, "it is a backup of the demo");
     let copy = work.copy(source, stopped).await?;
-    Db::open(&format!("sqlite://{}", copy.display()), Purpose::Unchanged).await?;
+    Database::open(&format!("sqlite://{}", copy.display()), Purpose::Unchanged).await?;
     Ok(copy)
 }

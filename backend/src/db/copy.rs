@@ -2,7 +2,7 @@
 
 use anyhow::ensure;
 
-use super::{Db, Handle, Value, schema, value::Row};
+use super::{Database, Reader, Value, schema, value::Row};
 use crate::params;
 
 /// Receipts and documents are megabytes each, so a page is bounded by its bytes as well as its rows.
@@ -10,14 +10,14 @@ const PAGE_BYTES: usize = 16 << 20;
 const PAGE_ROWS: usize = 2000;
 
 /// Copies every row in one transaction, and gives their number. The source takes no writes meanwhile.
-pub async fn copy_into(source: &Db, target: &Db) -> anyhow::Result<u64> {
-    ensure!(matches!(source.0, Handle::Sqlite(_)), "DATABASE_URL must name the SQLite database to copy from");
-    ensure!(matches!(target.0, Handle::Postgres(_)), "the database to copy to must be PostgreSQL");
+pub async fn copy_into(source: &Database, target: &Database) -> anyhow::Result<u64> {
+    ensure!(!source.is_postgres(), "DATABASE_URL must name the SQLite database to copy from");
+    ensure!(target.is_postgres(), "the database to copy to must be PostgreSQL");
     let (source, target) = (source.begin().await?, target.begin().await?);
     let mut copied = 0;
     for table in schema::tables(&source).await?.iter().filter(|table| *table != "portal_schema") {
-        let held: Option<i64> = target.optional(&format!("SELECT 1 FROM {table} LIMIT 1"), &[]).await?;
-        ensure!(held.is_none(), "the PostgreSQL database already holds {table}. Copy into an empty one");
+        let has_rows = target.has_row(&format!("SELECT 1 FROM {table} LIMIT 1"), &[]).await?;
+        ensure!(!has_rows, "the PostgreSQL database already holds {table}. Copy into an empty one");
         let mut last_row = 0;
         while let Some((columns, rows)) = page(&source, table, &mut last_row).await? {
             copied += target.insert_all(table, &columns.join(", "), rows).await?;
@@ -27,7 +27,7 @@ pub async fn copy_into(source: &Db, target: &Db) -> anyhow::Result<u64> {
     Ok(copied)
 }
 
-async fn page(db: &Db, table: &str, last_row: &mut i64) -> anyhow::Result<Option<(Vec<String>, Vec<Vec<Value>>)>> {
+async fn page(db: &Reader, table: &str, last_row: &mut i64) -> anyhow::Result<Option<(Vec<String>, Vec<Vec<Value>>)>> {
     let (mut columns, mut rows, mut bytes) = (Vec::new(), Vec::new(), 0);
     let sql = format!("SELECT rowid, * FROM {table} WHERE rowid > $1 ORDER BY rowid LIMIT 1");
     while rows.len() < PAGE_ROWS && bytes < PAGE_BYTES {

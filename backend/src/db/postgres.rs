@@ -22,7 +22,7 @@ const SILENCE_LIMIT: Duration = Duration::from_secs(20);
 const STATEMENTS_IN_FLIGHT: usize = 256;
 /// The timeout frees the lock from a replica that froze while holding it. The number is "portal" in ASCII.
 /// Under a stricter isolation level, a writer would not see what was committed while it waited.
-const BEGIN_IN_TURN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED; \
+const BEGIN_WITH_WRITE_LOCK: &str = "BEGIN ISOLATION LEVEL READ COMMITTED; \
     SET LOCAL idle_in_transaction_session_timeout = '60s'; SELECT pg_advisory_xact_lock(123623947297132)";
 /// After a failed statement, a bare COMMIT rolls back and reports success. The SELECT fails instead.
 const COMMIT: &str = "SELECT 1; COMMIT";
@@ -30,12 +30,12 @@ const COMMIT: &str = "SELECT 1; COMMIT";
 pub(super) struct Pool {
     connections: deadpool_postgres::Pool,
     /// Writers queue here first, so that waiting ones hold no connection that a reader could use.
-    turn: Arc<Mutex<()>>,
+    writers_queue: Arc<Mutex<()>>,
 }
 
 pub(super) struct Writer {
     client: Option<Client>,
-    turn: Option<OwnedMutexGuard<()>>,
+    place_in_queue: Option<OwnedMutexGuard<()>>,
 }
 
 impl Pool {
@@ -50,18 +50,22 @@ impl Pool {
         let manager = Manager::from_connect(config, connector, ManagerConfig::default());
         let builder = deadpool_postgres::Pool::builder(manager).max_size(CONNECTIONS).runtime(Runtime::Tokio1);
         let connections = builder.wait_timeout(Some(CONNECTION_WAIT)).create_timeout(Some(CONNECTION_WAIT)).build()?;
-        Ok(Self { connections, turn: Arc::default() })
+        Ok(Self { connections, writers_queue: Arc::default() })
     }
 
     pub async fn get(&self) -> anyhow::Result<Client> {
         self.connections.get().await.map_err(unavailable)
     }
 
-    pub async fn begin(&self, takes_turns: bool) -> anyhow::Result<Writer> {
-        let turn = if takes_turns { Some(self.turn.clone().lock_owned().await) } else { None };
+    pub async fn begin(&self, needs_write_lock: bool) -> anyhow::Result<Writer> {
+        let place_in_queue = if needs_write_lock { Some(self.writers_queue.clone().lock_owned().await) } else { None };
         // Made first, so that a caller who gives up during BEGIN still rolls back.
-        let writer = Writer { client: Some(self.get().await?), turn };
-        writer.client().batch_execute(if takes_turns { BEGIN_IN_TURN } else { "BEGIN" }).await.map_err(classify)?;
+        let writer = Writer { client: Some(self.get().await?), place_in_queue };
+        writer
+            .client()
+            .batch_execute(if needs_write_lock { BEGIN_WITH_WRITE_LOCK } else { "BEGIN" })
+            .await
+            .map_err(classify)?;
         Ok(writer)
     }
 }
@@ -81,13 +85,13 @@ impl Writer {
 impl Drop for Writer {
     fn drop(&mut self) {
         if let (Some(client), Ok(runtime)) = (self.client.take(), tokio::runtime::Handle::try_current()) {
-            // The turn is kept until the connection is free. Otherwise each writer that gave up behind a long import
+            // The place is kept until the connection is free. Otherwise each writer that gave up behind a long import
             // would leave one waiting for the lock, until readers had none.
-            let turn = self.turn.take();
+            let place_in_queue = self.place_in_queue.take();
             runtime.spawn(async move {
                 // This fails only on a broken connection, whose transaction the server has ended.
                 client.batch_execute("ROLLBACK").await.ok();
-                drop((client, turn));
+                drop((client, place_in_queue));
             });
         }
     }

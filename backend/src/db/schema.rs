@@ -1,12 +1,9 @@
-//! Migrations, and the mark that keeps demo data and real data apart.
+//! The schema's version, and the mark that keeps demo data and real data apart.
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 
-use super::{Db, Handle};
+use super::{Database, Pool, Reader, migrations};
 use crate::params;
-
-const MIGRATIONS: [&str; 2] =
-    [include_str!("../../migrations/0001_initial.sql"), include_str!("../../migrations/0002_jobs_and_contents.sql")];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -18,12 +15,12 @@ pub enum Purpose {
     Unchanged,
 }
 
-pub(super) async fn prepare(db: &Db, purpose: Purpose) -> anyhow::Result<()> {
-    let is_current = version(db, purpose).await? == MIGRATIONS.len();
+pub(super) async fn prepare(db: &Database, purpose: Purpose) -> anyhow::Result<()> {
+    let is_current = version(db, purpose).await? == migrations::LATEST;
     if purpose == Purpose::Unchanged {
         return Ok(());
     }
-    if let Handle::Sqlite(pool) = &db.0 {
+    if let Pool::Sqlite(pool) = &db.pool {
         pool.use_write_ahead_log().await?;
     }
     if is_current {
@@ -36,15 +33,16 @@ pub(super) async fn prepare(db: &Db, purpose: Purpose) -> anyhow::Result<()> {
         tx.execute_script("CREATE TABLE portal_schema (version BIGINT NOT NULL, is_demo BIGINT NOT NULL)").await?;
         tx.execute("INSERT INTO portal_schema VALUES (0, $1)", &params![purpose == Purpose::Demo]).await?;
     }
-    for migration in &MIGRATIONS[applied..] {
-        tx.execute_script(migration).await?;
+    for version in applied + 1..=migrations::LATEST {
+        let failure = || format!("the upgrade to schema {version} failed, so the database was left as it was");
+        migrations::apply(&tx, version).await.with_context(failure)?;
     }
-    tx.execute("UPDATE portal_schema SET version = $1", &params![MIGRATIONS.len()]).await?;
+    tx.execute("UPDATE portal_schema SET version = $1", &params![migrations::LATEST]).await?;
     tx.commit().await
 }
 
 /// The number of migrations applied, once the database is known to suit `purpose`.
-async fn version(db: &Db, purpose: Purpose) -> anyhow::Result<usize> {
+async fn version(db: &Reader, purpose: Purpose) -> anyhow::Result<usize> {
     let tables = tables(db).await?;
     if !tables.iter().any(|table| table == "portal_schema") {
         ensure!(
@@ -58,7 +56,7 @@ async fn version(db: &Db, purpose: Purpose) -> anyhow::Result<usize> {
         return Ok(0);
     }
     let (version, is_demo): (usize, bool) = db.one("SELECT version, is_demo FROM portal_schema", &[]).await?;
-    if version > MIGRATIONS.len() {
+    if version > migrations::LATEST {
         bail!(
             "the database is from a newer employee-portal (schema {version}) and was left untouched. Upgrade this one"
         );
@@ -74,19 +72,17 @@ async fn version(db: &Db, purpose: Purpose) -> anyhow::Result<usize> {
 }
 
 /// In the order of their creation on SQLite, which puts each table after those it refers to.
-pub(super) async fn tables(db: &Db) -> anyhow::Result<Vec<String>> {
-    let sql = match db.0 {
-        Handle::Sqlite(_) | Handle::SqliteWriter(_) => {
-            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_%' ORDER BY rowid"
-        }
-        _ => "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()",
+pub(super) async fn tables(db: &Reader) -> anyhow::Result<Vec<String>> {
+    let sql = match db.is_postgres() {
+        false => "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_%' ORDER BY rowid",
+        true => "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()",
     };
     db.all(sql, &[]).await
 }
 
-impl Db {
+impl Database {
     pub async fn has_current_schema(&self) -> anyhow::Result<bool> {
-        Ok(version(self, Purpose::Unchanged).await? == MIGRATIONS.len())
+        Ok(version(self, Purpose::Unchanged).await? == migrations::LATEST)
     }
 
     /// Also shows that the database answers.

@@ -34,7 +34,7 @@ pub(super) struct Pool {
 pub(super) struct Writer(Mutex<OwnedMutexGuard<Connection>>);
 
 /// Takes the file's read lock once for all of its statements.
-pub(super) struct Reader {
+pub(super) struct Snapshot {
     connection: Mutex<Option<Connection>>,
     pool: Arc<Pool>,
 }
@@ -65,9 +65,17 @@ impl Pool {
         when_unlocked(&mut *self.writer.lock().await, "PRAGMA journal_mode = WAL").await
     }
 
-    pub fn take_reader(&self) -> anyhow::Result<Connection> {
-        let idle = lock(&self.readers).pop();
-        idle.map_or_else(|| connect(&self.path), Ok)
+    pub fn connect(&self) -> anyhow::Result<Connection> {
+        connect(&self.path)
+    }
+
+    fn take_reader(&self) -> anyhow::Result<Connection> {
+        if let Some(idle) = lock(&self.readers).pop() {
+            return Ok(idle);
+        }
+        let connection = self.connect()?;
+        connection.execute_batch("PRAGMA query_only = ON")?;
+        Ok(connection)
     }
 
     pub fn read<T>(&self, work: impl FnOnce(&Connection) -> anyhow::Result<T>) -> anyhow::Result<T> {
@@ -77,10 +85,10 @@ impl Pool {
         outcome
     }
 
-    pub fn begin_reading(self: &Arc<Self>) -> anyhow::Result<Reader> {
+    pub fn begin_reading(self: &Arc<Self>) -> anyhow::Result<Snapshot> {
         let connection = self.take_reader()?;
         connection.prepare_cached("BEGIN")?.execute([])?;
-        Ok(Reader { connection: Mutex::new(Some(connection)), pool: self.clone() })
+        Ok(Snapshot { connection: Mutex::new(Some(connection)), pool: self.clone() })
     }
 
     pub async fn begin(&self) -> anyhow::Result<Writer> {
@@ -104,13 +112,13 @@ async fn when_unlocked(connection: &mut Connection, statement: &str) -> anyhow::
     }
 }
 
-impl Reader {
+impl Snapshot {
     pub fn query(&self, sql: &str, params: &[Value], sink: Sink) -> anyhow::Result<()> {
         query(lock(&self.connection).as_ref().expect("only `drop` takes it"), sql, params, sink)
     }
 }
 
-impl Drop for Reader {
+impl Drop for Snapshot {
     fn drop(&mut self) {
         // One that cannot end its transaction is closed, so that no later read gets old data.
         let ends = |it: &Connection| it.prepare_cached("COMMIT").and_then(|mut commit| commit.execute([])).is_ok();

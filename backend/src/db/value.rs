@@ -1,14 +1,14 @@
-//! The four kinds of value that both databases store, and serde's way into and out of them.
+//! The four kinds of value that both databases store, and serde's way to read them.
 
 use serde::{
-    Deserialize, Deserializer, Serialize,
+    Deserialize, Deserializer,
     de::{
         IntoDeserializer, Visitor,
         value::{MapDeserializer, SeqDeserializer},
     },
     forward_to_deserialize_any,
 };
-use serde_json::{Error, Value as Json};
+use serde_json::Error;
 
 #[derive(Clone, Debug)]
 pub enum Value {
@@ -16,18 +16,6 @@ pub enum Value {
     Integer(i64),
     Text(String),
     Bytes(Vec<u8>),
-}
-
-impl Value {
-    pub fn of<T: Serialize + ?Sized>(value: &T) -> Self {
-        match serde_json::to_value(value).expect("stored types have string keys") {
-            Json::Null => Self::Null,
-            Json::Bool(truth) => Self::Integer(truth.into()),
-            Json::Number(number) => Self::Integer(number.as_i64().expect("stored numbers are 64-bit integers")),
-            Json::String(text) => Self::Text(text),
-            nested => Self::Text(nested.to_string()),
-        }
-    }
 }
 
 /// Reads a column of bytes.
@@ -166,10 +154,19 @@ impl<'de> Deserializer<'de> for Row<'de> {
         visitor.visit_seq(SeqDeserializer::new(self.cells.iter().copied()))
     }
 
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        variants: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        self.cells[0].deserialize_enum(name, variants, visitor)
+    }
+
     from_only_column!(deserialize_any, deserialize_option, deserialize_bool);
 
     forward_to_deserialize_any! {
         i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf unit unit_struct newtype_struct seq
-        tuple_struct map enum identifier ignored_any
+        tuple_struct map identifier ignored_any
     }
 }

@@ -9,51 +9,35 @@ use std::sync::Arc;
 use anyhow::ensure;
 use chrono::{DateTime, Days, Utc};
 use indicatif::ProgressBar;
+use portal_model::{EmployeeId, Who};
 
 use crate::{
-    Actor, Portal,
+    Portal,
     import::{File, Import, Kind, Options},
-    people::{self, roles},
-    sign_in::grants::{self, Grant},
-};
-
-pub struct Person {
-    pub label: &'static str,
-    pub key: &'static str,
-    pub id: &'static str,
-    roles: &'static [&'static str],
-}
-
-/// A call with no credential is the first.
-pub const PEOPLE: [Person; 4] = [
-    Person { label: "Mina Aldane, employee", key: "demo-employee", id: "E1007", roles: &[] },
-    Person { label: "Hugo Ferreira, her manager", key: "demo-manager", id: "E1006", roles: &[] },
-    Person { label: "Cleo Marchetti, finance", key: "demo-finance", id: "E1003", roles: &[roles::FINANCE] },
-    Person {
-        label: "Gita Rudkin, admin and payroll",
-        key: "demo-admin",
-        id: "E1004",
-        roles: &[roles::ADMIN, roles::PAYROLL],
+    lifecycle, people,
+    sign_in::{
+        DEMO_PEOPLE,
+        grants::{self, Grant},
     },
-];
+};
 
 /// Does nothing to a database that has people. Of replicas that start together, the first to import them goes on.
 pub async fn seed(portal: &Arc<Portal>) -> anyhow::Result<()> {
     ensure!(portal.is_demo, "only a demo database takes the demo company");
-    let (now, today) = (portal.now(), portal.now().date_naive());
+    let (now, today) = (portal.now(), portal.settings.time_zone.date_at(portal.now()));
     if people::store::count_active(&portal.db).await? > 0
         || !import(portal, Kind::People, "hr-export.csv", staff::csv(today), now - Days::new(2)).await?
     {
         return Ok(());
     }
     import(portal, Kind::Leave, "leave-balances.csv", staff::leave_csv(today), now - Days::new(2)).await?;
-    let actor = Actor::new("", "demo", now - Days::new(120));
-    for person in &PEOPLE {
+    let actor = portal.actor(Who::Operator, "demo", now - Days::new(120));
+    for person in &DEMO_PEOPLE {
+        let id = EmployeeId::new(person.id);
         for role in person.roles {
-            roles::set(portal, &actor, person.id, role, true).await?;
+            lifecycle::set_role(portal, &actor, &id, *role, true).await?;
         }
-        let (tx, grant) =
-            (portal.db.begin().await?, Grant::new(grants::Kind::Key, person.id, person.key, actor.now, None));
+        let (tx, grant) = (portal.db.begin().await?, Grant::new(grants::Kind::Key, &id, person.key, actor.now, None));
         grant.save(&tx).await?;
         grant.adopt(&tx, grants::BEARER, person.key, None, None).await?;
         tx.commit().await?;
@@ -66,7 +50,7 @@ pub async fn seed(portal: &Arc<Portal>) -> anyhow::Result<()> {
 }
 
 async fn import(portal: &Portal, kind: Kind, name: &str, text: String, at: DateTime<Utc>) -> anyhow::Result<bool> {
-    let (actor, options) = (Actor::new("", "demo", at), Options { release: true, ..Options::default() });
+    let (actor, options) = (portal.actor(Who::Operator, "demo", at), Options { release: true, ..Options::default() });
     let import = Import { portal, actor: &actor, options: &options, progress: ProgressBar::hidden() };
     let report = import.file(kind, File { name: name.into(), bytes: text.into() }).await?;
     ensure!(!report.is_refused(), "the demo's {name} was refused:\n{report}");

@@ -5,7 +5,8 @@ use std::fmt::Write;
 use chrono::{Datelike, Days, Months, NaiveDate};
 use portal_config::PayDays;
 
-use super::{PEOPLE, staff};
+use super::staff;
+use crate::sign_in::DEMO_PEOPLE;
 
 const MONTHS: usize = 24;
 
@@ -32,7 +33,7 @@ pub fn csv(pay_days: &[NaiveDate], today: NaiveDate, repaid: &(String, String)) 
             for (kind, description, cents) in lines(&member, months_ago).into_iter().filter(|(.., cents)| *cents != 0) {
                 line(kind, description, &format!("{}.{:02}", cents / 100, cents % 100));
             }
-            if id == PEOPLE[0].id && months_ago == 0 {
+            if id == DEMO_PEOPLE[0].id && months_ago == 0 {
                 line("reimbursement", &format!("Expenses {}", repaid.0), &repaid.1);
             }
         }

@@ -8,14 +8,17 @@ use std::sync::{
 use anyhow::Context;
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use mcp_app_kit::{Dispatcher, http::Shutdown};
+use portal_model::EmployeeId;
 use serde_json::{Value, json};
 
-use super::PEOPLE;
-use crate::{Portal, sign_in};
+use crate::{
+    Portal, server,
+    sign_in::{self, DEMO_PEOPLE},
+};
 
-const MINA: &str = PEOPLE[0].id;
-const HUGO: &str = PEOPLE[1].id;
-const CLEO: &str = PEOPLE[2].id;
+const MINA: &str = DEMO_PEOPLE[0].id;
+const HUGO: &str = DEMO_PEOPLE[1].id;
+const CLEO: &str = DEMO_PEOPLE[2].id;
 /// A PNG of one pixel stands for each receipt.
 const RECEIPT: &str =
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8/5+hHgAHggJ/PchI7wAAAABJRU5ErkJggg==";
@@ -32,16 +35,23 @@ impl<'a> Story<'a> {
         let days_before = Arc::new(AtomicI64::new(0));
         let days = days_before.clone();
         let clock = Arc::new(move || end - TimeDelta::days(days.load(Ordering::Relaxed)));
-        Ok(Self { portal, dispatcher: portal.server().clock(clock).build(&Shutdown::default())?.1, end, days_before })
+        Ok(Self {
+            portal,
+            dispatcher: server::assemble(portal).clock(clock).build(&Shutdown::default())?.1,
+            end,
+            days_before,
+        })
     }
 
     fn day(&self, days_before: i64) -> NaiveDate {
-        (self.end - TimeDelta::days(days_before)).date_naive()
+        self.portal.settings.time_zone.date_at(self.end - TimeDelta::days(days_before))
     }
 
     async fn call(&self, days_before: i64, who: &str, tool: &str, arguments: Value) -> anyhow::Result<Value> {
         self.days_before.store(days_before, Ordering::Relaxed);
-        let caller = sign_in::active_caller(&self.portal.db, who, "demo").await?.context("the demo lacks a person")?;
+        let caller = sign_in::caller_with_access(self.portal, &EmployeeId::new(who), "demo")
+            .await?
+            .context("the demo lacks a person")?;
         let reply = self.dispatcher.call(&Arc::new(caller), tool, arguments).await;
         reply.with_context(|| format!("the demo's {tool} failed"))?.data()
     }
@@ -139,7 +149,7 @@ pub async fn recent(portal: &Arc<Portal>, now: DateTime<Utc>) -> anyhow::Result<
             3,
             MINA,
             "attach_receipt",
-            json!({ "id": claim["id"], "upload": { "name": "flight.png", "base64": RECEIPT } }),
+            json!({ "id": claim["id"], "upload": { "name": "flight.png", "base64": RECEIPT }, "line": 1 }),
         )
         .await?;
     story.decide(1, HUGO, story.submit(3, MINA, claim).await?, "approve", "").await?;

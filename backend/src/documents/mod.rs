@@ -1,11 +1,7 @@
-//! Files to download: payslips, tax forms, receipts and payment batches.
+//! Stored files: the provider's own payslips and tax forms, and how any file is recognised and sent.
 
-mod content;
-mod links;
-mod pdf;
 pub mod store;
 
-pub use links::{routes, tools};
 use mcp_app_kit::{Result, http::counted_reply};
 use poem::{Response, http::header};
 

@@ -2,10 +2,11 @@ use anyhow::Context;
 use chrono::{DateTime, TimeDelta, Utc};
 use mcp_app_kit::http::random_token;
 use portal_frontend::views::TaxForm;
+use portal_model::{Actor, DocumentId, EmployeeId, PayslipId};
 
 use crate::{
-    Actor, audit,
-    db::{Blob, Db, Transaction, Value},
+    audit,
+    db::{Bind, Blob, Database, Reader, Transaction, Value},
     paging::clip,
     params, spelling,
 };
@@ -14,28 +15,32 @@ const TAX_FORMS_SHOWN: usize = 6;
 const LONGEST_IMPORT: TimeDelta = TimeDelta::days(1);
 
 /// Those of `year` and earlier, since a year's forms are issued after it ends.
-pub async fn tax_forms(db: &Db, employee: &str, year: i32) -> anyhow::Result<Vec<TaxForm>> {
+pub async fn tax_forms(db: &Reader, employee: &EmployeeId, year: i32) -> anyhow::Result<Vec<TaxForm>> {
     let sql = "SELECT id, title, year FROM documents WHERE employee_id = $1 AND payslip_id IS NULL AND year <= $2
         ORDER BY year DESC, title LIMIT $3";
-    let forms: Vec<TaxForm> = db.all(sql, &params![employee, year, TAX_FORMS_SHOWN]).await?;
-    Ok(forms.into_iter().map(|form| TaxForm { title: clip(&form.title, 40), ..form }).collect())
+    let forms: Vec<(DocumentId, String, i32)> = db.all(sql, &params![employee, year, TAX_FORMS_SHOWN]).await?;
+    Ok(forms.into_iter().map(|(id, title, year)| TaxForm { id, title: clip(&title, 40), year }).collect())
 }
 
 /// Its title, year and content.
-pub async fn tax_form(db: &Db, employee: &str, id: &str) -> anyhow::Result<Option<(String, i32, Blob)>> {
+pub async fn tax_form(
+    db: &Reader,
+    employee: &EmployeeId,
+    id: &DocumentId,
+) -> anyhow::Result<Option<(String, i32, Blob)>> {
     let sql = "SELECT title, year, content FROM documents JOIN document_contents ON document_contents.id = content_id
         WHERE documents.id = $1 AND employee_id = $2 AND payslip_id IS NULL";
     db.optional(sql, &params![id, employee]).await
 }
 
-pub async fn of_payslip(db: &Db, employee: &str, payslip: &str) -> anyhow::Result<Option<Blob>> {
+pub async fn of_payslip(db: &Reader, employee: &EmployeeId, payslip: &PayslipId) -> anyhow::Result<Option<Blob>> {
     let sql = "SELECT content FROM documents JOIN document_contents ON document_contents.id = content_id
         WHERE employee_id = $1 AND payslip_id = $2";
     db.optional(sql, &params![employee, payslip]).await
 }
 
 /// The id, year and title of each. A payslip's title has its date.
-pub async fn list(db: &Db, employee: &str) -> anyhow::Result<Vec<(String, String, String)>> {
+pub async fn list(db: &Reader, employee: &EmployeeId) -> anyhow::Result<Vec<(String, String, String)>> {
     let sql = "SELECT id, CAST(year AS TEXT), title || COALESCE(' ' || (SELECT MAX(pay_date) FROM payslips
             WHERE employee_id = $1 AND payslips.id = payslip_id), '')
         FROM documents WHERE employee_id = $1 ORDER BY 2, 3";
@@ -43,9 +48,10 @@ pub async fn list(db: &Db, employee: &str) -> anyhow::Result<Vec<(String, String
 }
 
 /// Gives the ID of the employee whose it was.
-pub async fn remove(db: &Db, actor: &Actor, id: &str) -> anyhow::Result<String> {
+pub async fn remove(db: &Database, actor: &Actor, id: &DocumentId) -> anyhow::Result<EmployeeId> {
     let tx = db.begin().await?;
-    let employee: Option<String> = tx.optional("SELECT employee_id FROM documents WHERE id = $1", &params![id]).await?;
+    let employee: Option<EmployeeId> =
+        tx.optional("SELECT employee_id FROM documents WHERE id = $1", &params![id]).await?;
     let employee =
         employee.context("there is no such document. `employee-portal document list ID` shows a person's")?;
     delete(&tx, id).await?;
@@ -55,21 +61,25 @@ pub async fn remove(db: &Db, actor: &Actor, id: &str) -> anyhow::Result<String> 
 }
 
 pub struct NewDocument {
-    pub employee: String,
-    pub payslip: Option<String>,
+    pub employee: EmployeeId,
+    pub payslip: Option<PayslipId>,
     pub title: String,
     pub year: i32,
 }
 
 impl NewDocument {
     /// One document for each payslip, and for each form of a year.
-    pub fn id(&self) -> String {
-        let subject = self.payslip.clone().unwrap_or_else(|| format!("{} {}", self.year, spelling::key(&self.title)));
-        spelling::digest(format!("{}\n{subject}", self.employee))[..16].into()
+    pub fn id(&self) -> DocumentId {
+        let subject = self
+            .payslip
+            .as_ref()
+            .map(PayslipId::to_string)
+            .unwrap_or_else(|| format!("{} {}", self.year, spelling::key(&self.title)));
+        DocumentId::new(&spelling::digest(format!("{}\n{subject}", self.employee))[..16])
     }
 }
 
-pub async fn digest_of(db: &Db, id: &str) -> anyhow::Result<Option<String>> {
+pub async fn digest_of(db: &Reader, id: &DocumentId) -> anyhow::Result<Option<String>> {
     db.optional("SELECT digest FROM documents WHERE id = $1", &params![id]).await
 }
 
@@ -80,11 +90,15 @@ pub struct StoredContent {
 }
 
 /// Commits at once, so that a large import never holds the write lock for long.
-pub async fn store_contents(db: &Db, files: Vec<Vec<u8>>, now: DateTime<Utc>) -> anyhow::Result<Vec<StoredContent>> {
+pub async fn store_contents(
+    db: &Database,
+    files: Vec<Vec<u8>>,
+    now: DateTime<Utc>,
+) -> anyhow::Result<Vec<StoredContent>> {
     let describe = |content| StoredContent { id: random_token(), digest: spelling::digest(content) };
     let stored: Vec<_> = files.iter().map(describe).collect();
     let row = |(stored, content): (&StoredContent, Vec<u8>)| {
-        [Value::of(&stored.id), Value::Integer(now.timestamp()), Value::Bytes(content)]
+        [stored.id.value(), Value::Integer(now.timestamp()), Value::Bytes(content)]
     };
     let rows: Vec<_> = stored.iter().zip(files).map(row).collect();
     let tx = db.begin_appending().await?;
@@ -104,14 +118,14 @@ pub async fn save(tx: &Transaction, document: &NewDocument, content: &StoredCont
     Ok(())
 }
 
-async fn delete(tx: &Transaction, id: &str) -> anyhow::Result<()> {
+async fn delete(tx: &Transaction, id: &DocumentId) -> anyhow::Result<()> {
     let content = "DELETE FROM document_contents WHERE id = (SELECT content_id FROM documents WHERE id = $1)";
     tx.execute(content, &params![id]).await?;
     tx.execute("DELETE FROM documents WHERE id = $1", &params![id]).await.map(drop)
 }
 
 /// Deletes the files that no document names: replaced ones, and those of an import that was stopped.
-pub async fn prune_contents(db: &Db, now: DateTime<Utc>) -> anyhow::Result<()> {
+pub async fn prune_contents(db: &Database, now: DateTime<Utc>) -> anyhow::Result<()> {
     let sql = "SELECT id FROM document_contents
         WHERE NOT EXISTS (SELECT 1 FROM documents WHERE content_id = document_contents.id) AND stored_at < $1";
     for id in db.all::<String>(sql, &params![(now - LONGEST_IMPORT).timestamp()]).await? {

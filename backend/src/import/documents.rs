@@ -13,10 +13,11 @@ use std::{
 use anyhow::Context;
 use chrono::{Datelike, NaiveDate};
 use portal_config::mapping::PRESETS;
+use portal_model::EmployeeId;
 
 use super::{File, Import, Report, roster::Roster};
 use crate::{
-    db::Db,
+    db::Reader,
     documents::{
         FileType,
         store::{self, NewDocument, StoredContent},
@@ -59,7 +60,7 @@ pub async fn import(import: &Import<'_>, folder: &Path, report: &mut Report) -> 
 async fn check<'a>(
     import: &Import<'_>,
     folder: &Path,
-    files: impl ExactSizeIterator<Item = (&'a PathBuf, Result<(String, Subject), String>)>,
+    files: impl ExactSizeIterator<Item = (&'a PathBuf, Result<(EmployeeId, Subject), String>)>,
     report: &mut Report,
 ) -> anyhow::Result<(usize, Vec<(&'a Path, NewDocument)>)> {
     let db = &import.portal.db;
@@ -128,7 +129,7 @@ fn files_in(folder: &Path, enters_folders: bool) -> std::io::Result<Vec<PathBuf>
 }
 
 /// The employee's ID, and what of theirs the file is.
-fn read_name(path: &Path, roster: &Roster) -> Result<(String, Subject), String> {
+fn read_name(path: &Path, roster: &Roster) -> Result<(EmployeeId, Subject), String> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let folder = path.parent().map(|folder| folder.to_string_lossy()).unwrap_or_default();
     // An ID may hold underscores itself, so each one is tried as its end.
@@ -187,13 +188,13 @@ fn subject_of(rest: &str) -> Result<Subject, String> {
     }
 }
 
-async fn place(db: &Db, employee: String, subject: Subject) -> anyhow::Result<Result<NewDocument, String>> {
+async fn place(db: &Reader, employee: EmployeeId, subject: Subject) -> anyhow::Result<Result<NewDocument, String>> {
     let (date, run) = match subject {
         Subject::Payslip { date, run } => (date, run),
         Subject::TaxForm { year, title } => return Ok(Ok(NewDocument { employee, payslip: None, title, year })),
     };
     let mut payslips = runs::current_payslips(db, &employee, date).await?;
-    payslips.retain(|(id, _)| run.is_none_or(|run| run == *id));
+    payslips.retain(|(id, _)| run.is_none_or(|run| run == id.0));
     Ok(match &payslips[..] {
         [(_, id)] => {
             Ok(NewDocument { employee, payslip: Some(id.clone()), title: "Payslip".into(), year: date.year() })

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use chrono::Months;
-use portal_frontend::views::{LeaveBalance, Source};
+use portal_model::EmployeeId;
 
 use super::{
     Import, Report,
@@ -13,7 +13,13 @@ use super::{
     roster::{PersonColumns, Roster},
     table::Table,
 };
-use crate::{people::store, spelling};
+use crate::{
+    people::{
+        leave::{self, Balance},
+        store,
+    },
+    spelling,
+};
 
 pub async fn import(import: &Import<'_>, table: Table, report: &mut Report) -> anyhow::Result<()> {
     table.require(&["employee_id", "email"], "Employee ID", report);
@@ -24,7 +30,7 @@ pub async fn import(import: &Import<'_>, table: Table, report: &mut Report) -> a
     }
     let balances = read(import, &table, &store::all(&import.portal.db).await?, report);
     let (tx, count) = (import.begin().await?, balances.len());
-    let changed = store::save_leave(&tx, balances).await?;
+    let changed = leave::save(&tx, balances).await?;
     report.summary.push(format!("Balances: {count}, of which new or changed: {changed}"));
     if (changed as usize) < count {
         report.summary.push("The others are here already, or older than the balances held.".into());
@@ -38,9 +44,9 @@ fn read(
     table: &Table,
     everyone: &[crate::people::Employee],
     report: &mut Report,
-) -> Vec<(String, LeaveBalance)> {
+) -> Vec<(EmployeeId, Balance)> {
     let (rows, roster, person, today) =
-        (table.rows().collect::<Vec<_>>(), Roster::new(everyone), PersonColumns::of(table), import.actor.today());
+        (table.rows().collect::<Vec<_>>(), Roster::new(everyone), PersonColumns::of(table), import.actor.today);
     let [leave_type, balance, unit, as_of] = ["leave_type", "balance", "unit", "as_of"].map(|field| table.field(field));
     if rows.is_empty() {
         report.stop("The file has no rows under its header.");
@@ -60,7 +66,7 @@ fn read(
         report.notes.push("Balances without an As Of date are dated today.".into());
     }
     // `None` where two rows disagree, so that neither is imported.
-    let mut balances = BTreeMap::<_, Option<LeaveBalance>>::new();
+    let mut balances = BTreeMap::<_, Option<Balance>>::new();
     for row in rows {
         let mut reader = RowReader::new(table, row, report);
         let employee = match person.id {
@@ -73,20 +79,23 @@ fn read(
             Some(_) => reader.required(unit, cells::text).unwrap_or_default().to_lowercase(),
             None => header_unit.unwrap_or("days").into(),
         };
-        let source = Source {
-            name: table.source.clone(),
-            as_of: reader.optional(as_of, |_| dates.read(date_text(row))).unwrap_or(today),
-        };
+        let day = reader.optional(as_of, |_| dates.read(date_text(row))).unwrap_or(today);
         // No import could replace such a balance until that day.
-        if source.as_of > today + Months::new(12) {
-            reader.fault(as_of, format!("{} is more than a year ahead.", source.as_of));
+        if day > today + Months::new(12) {
+            reader.fault(as_of, format!("{} is more than a year ahead.", day));
         }
         let (true, Some(employee), Some(kind), Some(amount)) = (reader.is_sound, employee, kind, amount) else {
             continue;
         };
-        let new = LeaveBalance { leave_type: kind, balance: amount.normalize().to_string(), unit, source };
+        let new = Balance {
+            leave_type: kind,
+            balance: amount.normalize().to_string(),
+            unit,
+            source: table.source.clone(),
+            as_of: day,
+        };
         let first = balances.entry((employee.id.clone(), spelling::key(&new.leave_type))).or_insert(Some(new.clone()));
-        first.take_if(|it| (&it.balance, &it.unit, it.source.as_of) != (&new.balance, &new.unit, new.source.as_of));
+        first.take_if(|it| (&it.balance, &it.unit, it.as_of) != (&new.balance, &new.unit, new.as_of));
         if first.is_none() {
             reader.fault(leave_type, format!("{} has two balances of {}.", employee.id, quoted(&new.leave_type)));
         }

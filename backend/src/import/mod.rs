@@ -21,9 +21,10 @@ use chrono::NaiveDate;
 use indicatif::ProgressBar;
 pub use limits::MOST_FILE_BYTES;
 use portal_config::mapping::{DateOrder, DecimalMark, Mapping};
+use portal_model::{Actor, RunId};
 pub use report::Report;
 
-use crate::{Actor, Portal, audit, db::Transaction};
+use crate::portal::{Operation, Portal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Kind {
@@ -32,6 +33,18 @@ pub enum Kind {
     Leave,
     Rates,
     Documents,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::People => "people",
+            Self::Pay => "pay",
+            Self::Leave => "leave",
+            Self::Rates => "rates",
+            Self::Documents => "documents",
+        }
+    }
 }
 
 /// The command's flags, which the admin page's form fills in too.
@@ -74,7 +87,7 @@ pub struct Options {
     pub currency: Option<String>,
     /// The file corrects this run; people who are not in it keep their payslips
     #[arg(long, value_name = "RUN", help_heading = "Pay", conflicts_with_all = ["off_cycle"])]
-    pub replaces: Option<i64>,
+    pub replaces: Option<RunId>,
     /// The file is an extra payment, beside any run of the same date
     #[arg(long, help_heading = "Pay", conflicts_with = "opening")]
     pub off_cycle: bool,
@@ -145,16 +158,16 @@ impl Import<'_> {
         Ok(report)
     }
 
-    async fn begin(&self) -> anyhow::Result<Transaction> {
+    async fn begin(&self) -> anyhow::Result<Operation<'_>> {
         self.progress.set_message("Writing");
-        self.portal.db.begin().await
+        self.portal.begin(self.actor).await
     }
 
     /// A preview and a refused import do all the same work, and then roll it back.
-    async fn finish(&self, tx: Transaction, action: &str, source: &str, report: &Report) -> anyhow::Result<()> {
+    async fn finish(&self, op: Operation<'_>, action: &str, source: &str, report: &Report) -> anyhow::Result<()> {
         if report.has_changes && !report.is_refused() && !self.options.dry_run {
-            audit::record(&tx, self.actor, action, source).await?;
-            tx.commit().await?;
+            op.audit(action, source).await?;
+            op.commit().await?;
         }
         Ok(())
     }

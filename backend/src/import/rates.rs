@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     spelling::{self, date::Reading},
-    travel::{
+    travel::rates::{
         localities::{self, Locality, Season},
         store,
     },
@@ -109,7 +109,7 @@ fn read(import: &Import, table: &Table, report: &mut Report) -> (Vec<(String, Lo
     rows.retain(|row| {
         !(cell(*row, state).is_empty() && spelling::words(cell(*row, destination)).starts_with("standard"))
     });
-    let [dates] = Dates::of_columns([effective], table, &rows, import.actor.today(), report);
+    let [dates] = Dates::of_columns([effective], table, &rows, import.actor.today, report);
     let numbers = Numbers::settle(
         &[lodging, meals].into_iter().flatten().collect::<Vec<_>>(),
         table,

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use iso_currency::Currency;
 use portal_config::mapping::{DateOrder, Mapping, PRESETS, Vocabulary};
+use portal_model::Currency;
 
 use super::{
     File, Kind, Options, Report,
@@ -12,7 +12,7 @@ use super::{
     report::{listed, quoted},
     sheet::{self, Row, Sheet},
 };
-use crate::{money, paging::clip, spelling};
+use crate::{paging::clip, spelling};
 
 pub const IGNORE: &str = "ignore";
 const HEADER_SEARCH_ROWS: usize = 50;
@@ -58,7 +58,7 @@ fn currency_suffix(header: &str) -> Option<(&str, Currency)> {
         "₹" => "INR",
         code => code,
     };
-    Some((rest, money::currency(code).filter(|_| code == code.to_uppercase())?))
+    Some((rest, Currency::typed(code).filter(|_| code == code.to_uppercase())?))
 }
 
 fn vocabularies(kind: Kind) -> Vec<&'static Vocabulary> {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use portal_frontend::views::LineKind;
+use portal_model::LineKind;
 
 use super::{Slip, take_home};
 
@@ -48,10 +48,11 @@ pub fn differences<'a>(previous: &'a Slip, current: &'a Slip) -> Vec<Difference<
 
 #[cfg(test)]
 mod tests {
+    use portal_model::RunKind;
     use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
     use super::*;
-    use crate::payroll::{Line, RunKind, Text, sum, year_to_date};
+    use crate::payroll::{Line, Text, sum, year_to_date};
 
     fn slips() -> impl Strategy<Value = Slip<'static>> {
         use LineKind::*;

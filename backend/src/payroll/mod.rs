@@ -1,8 +1,9 @@
 //! Payslips as the provider calculated them. The portal adds them up and compares them, and calculates no pay.
 
 mod change;
+pub mod pdf;
 pub mod placement;
-mod release;
+pub mod release;
 pub mod runs;
 pub mod store;
 mod tools;
@@ -12,19 +13,9 @@ mod year_to_date;
 use std::{borrow::Cow, ops::Deref};
 
 use chrono::NaiveDate;
-use portal_frontend::views::LineKind;
-pub use release::{release, withdraw};
+use portal_model::{Currency, LineKind, PayslipId, RunId, RunKind};
 use serde::{Deserialize, Serialize};
 pub use tools::tools;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum RunKind {
-    Regular,
-    OffCycle,
-    /// Year-to-date figures from before the first imported payslip. It counts in totals and is shown as no payslip.
-    Opening,
-}
 
 /// Stored as a JSON array, in this order. `D` lets descriptions be borrowed from a file or a row.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -47,17 +38,16 @@ impl<D: Serialize> Serialize for Line<D> {
     }
 }
 
-/// A payslip as it is stored.
 #[derive(Clone, Debug, Deserialize)]
-pub struct Head {
-    pub id: String,
+pub struct StoredPayslip {
+    pub id: PayslipId,
     pub pay_date: NaiveDate,
     pub period_start: Option<NaiveDate>,
     pub period_end: Option<NaiveDate>,
-    pub currency: String,
+    pub currency: Currency,
     pub net: i64,
     pub run_kind: RunKind,
-    run_id: i64,
+    run_id: RunId,
     /// JSON, read only for the payslips that a view needs.
     lines: String,
     gross_to_date: Option<i64>,
@@ -99,7 +89,7 @@ impl Slip<'_> {
     }
 }
 
-impl Head {
+impl StoredPayslip {
     fn slip(&self) -> anyhow::Result<Slip<'_>> {
         let to_date = ToDate { gross: self.gross_to_date, net: self.net_to_date };
         Ok(Slip { run_kind: self.run_kind, net: self.net, lines: serde_json::from_str(&self.lines)?, to_date })

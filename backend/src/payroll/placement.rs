@@ -5,14 +5,14 @@ use std::{collections::HashMap, sync::LazyLock};
 use anyhow::bail;
 use chrono::NaiveDate;
 use mcp_app_kit::Error;
-use portal_frontend::views::LineKind;
+use portal_model::{Currency, EmployeeId, LineKind, RunId, RunKind, RunStatus};
 use serde::Deserialize;
 
 use super::{
-    Line, RunKind,
-    runs::{NewRun, NewSlip, Run, RunStatus, on_date},
+    Line,
+    runs::{NewRun, NewSlip, Run, on_date},
 };
-use crate::{db::Db, params};
+use crate::{db::Reader, params};
 
 /// A run gets a wrong date as a whole, so a few of its payslips show it.
 const SLIPS_TRIED_ON_OTHER_DATES: usize = 20;
@@ -29,14 +29,14 @@ pub enum Placement {
 
 /// A payslip of a run that is here already.
 #[derive(Deserialize)]
-struct Held {
-    employee_id: String,
-    currency: String,
+struct EarlierSlip {
+    employee_id: EmployeeId,
+    currency: Currency,
     lines: Vec<Line>,
 }
 
-impl Held {
-    async fn of(db: &Db, run: &Run) -> anyhow::Result<Vec<Self>> {
+impl EarlierSlip {
+    async fn of(db: &Reader, run: &Run) -> anyhow::Result<Vec<Self>> {
         db.all("SELECT employee_id, currency, lines FROM payslips WHERE run_id = $1", &params![run.id]).await
     }
 
@@ -55,13 +55,13 @@ impl<'a> Listed<'a> {
         Self(people)
     }
 
-    fn slips(&self, held: &Held) -> Option<&[&'a NewSlip<'a>]> {
-        self.0.get(held.employee_id.as_str()).map(Vec::as_slice)
+    fn slips(&self, earlier_slip: &EarlierSlip) -> Option<&[&'a NewSlip<'a>]> {
+        self.0.get(earlier_slip.employee_id.as_str()).map(Vec::as_slice)
     }
 
-    /// What the file pays under the name of `held`'s main line.
-    fn restated(&self, held: &Held) -> Option<i64> {
-        let (main, lines) = (held.main_line()?, self.slips(held)?.iter().flat_map(|slip| &slip.lines));
+    /// What the file pays under the name of `earlier_slip`'s main line.
+    fn restated(&self, earlier_slip: &EarlierSlip) -> Option<i64> {
+        let (main, lines) = (earlier_slip.main_line()?, self.slips(earlier_slip)?.iter().flat_map(|slip| &slip.lines));
         lines
             .filter(|line| line.amount != 0 && main.is(line.kind, line.description))
             .map(|line| line.amount)
@@ -69,18 +69,21 @@ impl<'a> Listed<'a> {
     }
 
     /// A top-up under the usual name is far smaller than the pay that it adds to.
-    fn restates_all(&self, run: &[Held]) -> bool {
-        let is_top_up = |held: &&Held| self.restated(held) <= held.main_line().map(|main| main.amount / 2);
-        run.iter().all(|held| self.restated(held).is_some()) && run.iter().filter(is_top_up).count() * 2 <= run.len()
+    fn restates_all(&self, run: &[EarlierSlip]) -> bool {
+        let is_top_up = |earlier_slip: &&EarlierSlip| {
+            self.restated(earlier_slip) <= earlier_slip.main_line().map(|main| main.amount / 2)
+        };
+        run.iter().all(|earlier_slip| self.restated(earlier_slip).is_some())
+            && run.iter().filter(is_top_up).count() * 2 <= run.len()
     }
 }
 
 /// Decides how `new` stands to the runs of its date. `replaces` and `is_regular` are the admin's own word on that.
 pub async fn place(
-    db: &Db,
+    db: &Reader,
     new: &NewRun<'_>,
     fingerprint: &str,
-    replaces: Option<i64>,
+    replaces: Option<RunId>,
     is_regular: bool,
 ) -> anyhow::Result<Placement> {
     let mut runs = on_date(db, new.pay_date).await?;
@@ -101,7 +104,7 @@ pub async fn place(
     };
     // A run that a draft corrects is not current, so it can be gone back to, in that draft's place.
     if let Some(run) = same.rfind(|run| current.iter().any(|it| it.id == run.id))
-        && !takes_away(new, &Held::of(db, run).await?)
+        && !takes_away(new, &EarlierSlip::of(db, run).await?)
     {
         return Ok(Placement::Known(run.clone()));
     }
@@ -112,13 +115,13 @@ pub async fn place(
             new.pay_date
         )));
     };
-    refuse_pay_held_beside(db, new, target, &current).await?;
+    refuse_pay_of_other_runs(db, new, target, &current).await?;
     Ok(Placement::New { corrects: Some(target.clone()) })
 }
 
-fn takes_away(new: &NewRun, run: &[Held]) -> bool {
+fn takes_away(new: &NewRun, run: &[EarlierSlip]) -> bool {
     let listed = Listed::of(new);
-    run.iter().any(|held| listed.slips(held).is_some_and(<[_]>::is_empty))
+    run.iter().any(|earlier_slip| listed.slips(earlier_slip).is_some_and(<[_]>::is_empty))
 }
 
 /// Of the runs with the `same` pay, the one that makes importing it again needless.
@@ -148,21 +151,25 @@ fn known<'a>(
 }
 
 /// A correction of one run must not pay again what another run of that date has paid.
-async fn refuse_pay_held_beside(db: &Db, new: &NewRun<'_>, target: &Run, current: &[Run]) -> anyhow::Result<()> {
+async fn refuse_pay_of_other_runs(db: &Reader, new: &NewRun<'_>, target: &Run, current: &[Run]) -> anyhow::Result<()> {
     let is_beside = |run: &&Run| run.id != target.id && ![run.kind, target.kind].contains(&RunKind::Opening);
     let beside: Vec<_> = current.iter().filter(is_beside).collect();
     if beside.is_empty() {
         return Ok(());
     }
-    let (listed, corrected) = (Listed::of(new), Held::of(db, target).await?);
-    let corrected: HashMap<_, _> = corrected.iter().map(|held| (&held.employee_id, &held.lines)).collect();
-    let was_paid_there = |held: &Held| {
-        let mut lines = corrected.get(&held.employee_id).copied().into_iter().flatten();
-        lines.any(|line| line.amount != 0 && held.main_line().is_some_and(|main| main.is(line.kind, &line.description)))
+    let (listed, corrected) = (Listed::of(new), EarlierSlip::of(db, target).await?);
+    let corrected: HashMap<_, _> =
+        corrected.iter().map(|earlier_slip| (&earlier_slip.employee_id, &earlier_slip.lines)).collect();
+    let was_paid_there = |earlier_slip: &EarlierSlip| {
+        let mut lines = corrected.get(&earlier_slip.employee_id).copied().into_iter().flatten();
+        lines.any(|line| {
+            line.amount != 0 && earlier_slip.main_line().is_some_and(|main| main.is(line.kind, &line.description))
+        })
     };
-    let is_doubled = |held: &&Held| listed.restated(held).is_some() && !was_paid_there(held);
+    let is_doubled =
+        |earlier_slip: &&EarlierSlip| listed.restated(earlier_slip).is_some() && !was_paid_there(earlier_slip);
     for run in beside {
-        if let Some(Held { employee_id, .. }) = Held::of(db, run).await?.iter().find(is_doubled) {
+        if let Some(EarlierSlip { employee_id, .. }) = EarlierSlip::of(db, run).await?.iter().find(is_doubled) {
             bail!(Error::conflict(format!(
                 "This file pays {employee_id} what run {} pays on the same date. Withdraw that run first, or leave its \
                  pay out of the file.",
@@ -174,15 +181,16 @@ async fn refuse_pay_held_beside(db: &Db, new: &NewRun<'_>, target: &Run, current
 }
 
 /// Without the admin's word, a file corrects a run only if it pays everyone's main line in that run again.
-async fn place_among(db: &Db, new: &NewRun<'_>, rivals: Vec<Run>) -> anyhow::Result<Placement> {
+async fn place_among(db: &Reader, new: &NewRun<'_>, rivals: Vec<Run>) -> anyhow::Result<Placement> {
     let (mut overlapping, mut restated) = (Vec::new(), Vec::new());
     let listed = LazyLock::new(|| Listed::of(new));
     for run in rivals {
-        let earlier = Held::of(db, &run).await?;
+        let earlier = EarlierSlip::of(db, &run).await?;
         if run.kind != new.kind {
             // Regular pay stands beside an extra payment, unless it could hold that payment again.
-            overlapping.extend(earlier.iter().any(|held| listed.restated(held).is_some()).then_some(run));
-        } else if earlier.iter().any(|held| listed.slips(held).is_some()) {
+            overlapping
+                .extend(earlier.iter().any(|earlier_slip| listed.restated(earlier_slip).is_some()).then_some(run));
+        } else if earlier.iter().any(|earlier_slip| listed.slips(earlier_slip).is_some()) {
             refuse_another_currency(&listed, &run, &earlier)?;
             restated.extend(listed.restates_all(&earlier).then(|| run.clone()));
             overlapping.push(run);
@@ -194,7 +202,7 @@ async fn place_among(db: &Db, new: &NewRun<'_>, rivals: Vec<Run>) -> anyhow::Res
             Placement::New { corrects: None }
         }
         [run] if overlapping.iter().all(|other| other.id == run.id || other.kind != run.kind) => {
-            refuse_pay_held_beside(db, new, run, &overlapping).await?;
+            refuse_pay_of_other_runs(db, new, run, &overlapping).await?;
             Placement::New { corrects: Some(run.clone()) }
         }
         _ => Placement::Unclear(overlapping),
@@ -202,10 +210,10 @@ async fn place_among(db: &Db, new: &NewRun<'_>, rivals: Vec<Run>) -> anyhow::Res
 }
 
 /// A file without currencies takes them from people's records, which change when someone moves abroad.
-fn refuse_another_currency(listed: &Listed, run: &Run, earlier: &[Held]) -> Result<(), Error> {
-    for held @ Held { employee_id, currency, .. } in earlier {
-        let slips = listed.slips(held).unwrap_or_default();
-        if let Some(slip) = slips.first().filter(|_| slips.iter().all(|slip| slip.currency.code() != currency)) {
+fn refuse_another_currency(listed: &Listed, run: &Run, earlier: &[EarlierSlip]) -> Result<(), Error> {
+    for earlier_slip @ EarlierSlip { employee_id, currency, .. } in earlier {
+        let slips = listed.slips(earlier_slip).unwrap_or_default();
+        if let Some(slip) = slips.first().filter(|_| slips.iter().all(|slip| slip.currency != *currency)) {
             return Err(Error::conflict(format!(
                 "Run {id} pays {employee_id} in {currency}, and this file would in {}. If {currency} is right, give \
                  --currency {currency} or a Currency column. If not, give --replaces {id}.",
@@ -217,14 +225,14 @@ fn refuse_another_currency(listed: &Listed, run: &Run, earlier: &[Held]) -> Resu
     Ok(())
 }
 
-async fn refuse_another_date(db: &Db, new: &NewRun<'_>) -> anyhow::Result<()> {
+async fn refuse_another_date(db: &Reader, new: &NewRun<'_>) -> anyhow::Result<()> {
     let sql = "SELECT run_id, payslips.pay_date FROM payslips JOIN pay_runs ON pay_runs.id = run_id
         WHERE employee_id = $1 AND period_start = $2 AND period_end = $3 AND net = $4 AND kind = 'regular'
             AND status IN ('draft', 'released')";
     let dated = new.slips.iter().filter(|slip| new.kind == RunKind::Regular && slip.period.1.is_some());
     for slip in dated.take(SLIPS_TRIED_ON_OTHER_DATES).collect::<Vec<_>>() {
         let same = params![slip.employee, slip.period.0, slip.period.1, slip.net];
-        let twins: Vec<(i64, NaiveDate)> = db.all(sql, &same).await?;
+        let twins: Vec<(RunId, NaiveDate)> = db.all(sql, &same).await?;
         if let Some((run, date)) = twins.iter().find(|(_, date)| !new.dates_in_file.contains(date)) {
             bail!(Error::conflict(format!(
                 "Run {run} of {date} pays {} the same net for the same period. If its date was wrong, withdraw it \

@@ -1,27 +1,32 @@
 //! An employee's released payslips. Nothing here reads a draft, superseded or withdrawn run.
 
 use chrono::NaiveDate;
+use portal_model::{Currency, EmployeeId, PayslipId};
 use serde::Deserialize;
 
-use super::Head;
-use crate::{db::Db, params};
+use super::StoredPayslip;
+use crate::{db::Reader, params};
 
 /// Oldest first. On one date, the regular payslip comes before any other.
-pub async fn history(db: &Db, employee: &str, from: Option<NaiveDate>) -> anyhow::Result<Vec<Head>> {
+pub async fn history(
+    db: &Reader,
+    employee: &EmployeeId,
+    from: Option<NaiveDate>,
+) -> anyhow::Result<Vec<StoredPayslip>> {
     let sql = "SELECT id, pay_date, period_start, period_end, currency, net, run_kind, run_id, lines,
             gross_to_date, net_to_date, country
         FROM released_payslips WHERE employee_id = $1 AND pay_date >= COALESCE($2, '')";
-    let mut heads: Vec<Head> = db.all(sql, &params![employee, from]).await?;
-    heads.sort_by_key(|head| (head.pay_date, head.run_kind, head.run_id));
-    Ok(heads)
+    let mut payslips: Vec<StoredPayslip> = db.all(sql, &params![employee, from]).await?;
+    payslips.sort_by_key(|payslip| (payslip.pay_date, payslip.run_kind, payslip.run_id));
+    Ok(payslips)
 }
 
-pub async fn is_released(db: &Db, employee: &str, id: &str) -> anyhow::Result<bool> {
+pub async fn is_released(db: &Reader, employee: &EmployeeId, id: &PayslipId) -> anyhow::Result<bool> {
     let sql = "SELECT 1 FROM released_payslips WHERE employee_id = $1 AND id = $2 AND run_kind <> 'opening'";
-    Ok(db.optional::<i64>(sql, &params![employee, id]).await?.is_some())
+    db.has_row(sql, &params![employee, id]).await
 }
 
-pub async fn latest_currency(db: &Db, employee: &str) -> anyhow::Result<Option<String>> {
+pub async fn latest_currency(db: &Reader, employee: &EmployeeId) -> anyhow::Result<Option<Currency>> {
     db.optional(
         "SELECT currency FROM released_payslips WHERE employee_id = $1 ORDER BY pay_date DESC LIMIT 1",
         &params![employee],
@@ -38,7 +43,7 @@ pub struct Payee {
     pub last_paid: Option<NaiveDate>,
 }
 
-pub async fn payee(db: &Db, employee: &str) -> anyhow::Result<Payee> {
+pub async fn payee(db: &Reader, employee: &EmployeeId) -> anyhow::Result<Payee> {
     let sql = "SELECT country, hire_date,
         (SELECT pay_date FROM released_payslips WHERE employee_id = $1 AND run_kind <> 'opening'
             ORDER BY pay_date LIMIT 1) AS first_paid,

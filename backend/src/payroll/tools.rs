@@ -1,12 +1,14 @@
 use chrono::NaiveDate;
 use mcp_app_kit::prelude::*;
 use portal_frontend::views::{PayChange, Payroll, Payslip};
+use portal_model::RunKind;
 
-use super::{
-    RunKind,
-    view::{Detail, History, Span, summary},
+use super::view::{Detail, History, Span, summary};
+use crate::{
+    documents,
+    paging::Page,
+    portal::{ByEmployee, Call, Portal},
 };
-use crate::{Actor, Portal, documents, paging::Page, portal::Call};
 
 const HISTORY_PAGE: usize = 12;
 const YEARS_SHOWN: usize = 8;
@@ -40,32 +42,32 @@ struct Year {
 
 async fn get_payroll(call: Call, chosen: Year) -> Result<Payroll> {
     let payroll = payroll(&call, chosen).await?;
-    call.state.read_log.record(&Actor::of(&call), "pay.read_year", &payroll.year.to_string()).await?;
+    call.state.read_log.record(&call.actor(), "pay.read_year", &payroll.year.to_string()).await?;
     Ok(payroll)
 }
 
 async fn payroll(call: &Call, Year { year, page }: Year) -> Result<Payroll> {
-    let (db, settings, today) = (&call.state.db.reader()?, &call.state.settings, call.now.date_naive());
-    let history = History::load(db, &call.caller.id, year.map_or(Span::Latest, |_| Span::All)).await?;
+    let (db, settings, today) = (&call.state.db.reader()?, &call.state.settings, call.today());
+    let history = History::load(db, &call.employee(), year.map_or(Span::Latest, |_| Span::All)).await?;
     let forms_until = year.unwrap_or(i32::MAX);
     let years: Vec<_> = history.years().take(YEARS_SHOWN).collect();
     let year = year.or(years.first().copied()).unwrap_or_else(|| history.year_on(today));
-    let latest = history.latest(|head| history.year_of(head) == year);
-    let in_year = history.newest_first().filter(|head| history.year_of(head) == year);
+    let latest = history.latest(|payslip| history.year_of(payslip) == year);
+    let in_year = history.newest_first().filter(|payslip| history.year_of(payslip) == year);
     let (summaries, paging) = page.unwrap_or_default().cut(HISTORY_PAGE, in_year.map(summary));
-    let day_after_pay = history.newest_first().next().and_then(|head| head.pay_date.succ_opt());
+    let day_after_pay = history.newest_first().next().and_then(|payslip| payslip.pay_date.succ_opt());
     Ok(Payroll {
-        payslip: latest.map(|head| history.payslip(head, Detail::Brief)).transpose()?,
+        payslip: latest.map(|payslip| history.payslip(payslip, Detail::Brief)).transpose()?,
         year,
         years,
         next_pay_day: settings
             .pay_days
             .as_ref()
             .and_then(|days| days.first_on_or_after(today.max(day_after_pay.unwrap_or(today)))),
-        months: latest.map(|head| history.months(head)).unwrap_or_default(),
+        months: latest.map(|payslip| history.months(payslip)).unwrap_or_default(),
         history: summaries,
         paging,
-        tax_forms: documents::store::tax_forms(db, &call.caller.id, forms_until).await?,
+        tax_forms: documents::store::tax_forms(db, &call.employee(), forms_until).await?,
     })
 }
 
@@ -79,17 +81,18 @@ struct Chosen {
 
 async fn get_payslip(call: Call, Chosen { pay_date, id }: Chosen) -> Result<Payslip> {
     let span = if id.is_none() && pay_date.is_none() { Span::Latest } else { Span::All };
-    let history = History::load(&call.state.db, &call.caller.id, span).await?;
+    let history = History::load(&call.state.db, &call.employee(), span).await?;
     let payslip = history.payslip(history.find(id.as_deref(), pay_date)?, Detail::Whole)?;
-    call.state.read_log.record(&Actor::of(&call), "pay.read_payslip", &payslip.id).await?;
+    call.state.read_log.record(&call.actor(), "pay.read_payslip", &payslip.id).await?;
     Ok(payslip)
 }
 
 async fn explain_pay_change(call: Call, Chosen { pay_date, id }: Chosen) -> Result<PayChange> {
-    let history = History::load(&call.state.db, &call.caller.id, Span::All).await?;
-    let usual = history.latest(|head| head.run_kind == RunKind::Regular).filter(|_| id.is_none() && pay_date.is_none());
+    let history = History::load(&call.state.db, &call.employee(), Span::All).await?;
+    let usual =
+        history.latest(|payslip| payslip.run_kind == RunKind::Regular).filter(|_| id.is_none() && pay_date.is_none());
     let current = usual.map_or_else(|| history.find(id.as_deref(), pay_date), Ok)?;
     let change = history.change(current)?;
-    call.state.read_log.record(&Actor::of(&call), "pay.read_change", &change.current.id).await?;
+    call.state.read_log.record(&call.actor(), "pay.read_change", &change.current.id).await?;
     Ok(change)
 }

@@ -1,9 +1,9 @@
 //! Year-to-date figures, by pay date and tax year, in one currency.
 
 use chrono::NaiveDate;
-use portal_frontend::views::LineKind;
+use portal_model::{LineKind, RunKind};
 
-use super::{Head, Line, RunKind, Slip, Text, gross, take_home};
+use super::{Line, Slip, StoredPayslip, Text, gross, take_home};
 
 /// A component's amount on one payslip, and its total so far.
 pub struct Component<'a> {
@@ -153,8 +153,9 @@ pub fn totals<'a>(slip: &'a Slip, year: &'a [Slip]) -> Totals<'a> {
 ///
 /// `history` is the person's payslips around `last` and in its currency, oldest first. It gives the rhythm of their
 /// pay, and a gap longer than that rhythm allows is taken as a missing payslip.
-pub fn is_partial(last: &Head, history: &[&Head], start: NaiveDate) -> bool {
-    let regular = || history.iter().filter(|head| head.run_kind == RunKind::Regular).map(|head| head.pay_date);
+pub fn is_partial(last: &StoredPayslip, history: &[&StoredPayslip], start: NaiveDate) -> bool {
+    let regular =
+        || history.iter().filter(|payslip| payslip.run_kind == RunKind::Regular).map(|payslip| payslip.pay_date);
     let mut gaps: Vec<_> =
         regular().zip(regular().skip(1)).map(|(one, next)| (next - one).num_days()).filter(|gap| *gap > 0).collect();
     gaps.sort_unstable();
@@ -168,12 +169,12 @@ pub fn is_partial(last: &Head, history: &[&Head], start: NaiveDate) -> bool {
         Some(_) => 31,
         None => 7,
     };
-    let in_year = || history.iter().filter(|head| (start..=last.pay_date).contains(&head.pay_date));
-    let opening = in_year().rfind(|head| head.run_kind == RunKind::Opening).map(|head| head.pay_date);
+    let in_year = || history.iter().filter(|payslip| (start..=last.pay_date).contains(&payslip.pay_date));
+    let opening = in_year().rfind(|payslip| payslip.run_kind == RunKind::Opening).map(|payslip| payslip.pay_date);
     let paid_before = regular().rfind(|date| *date < start);
     let mut dates = in_year()
-        .filter(|head| head.run_kind == RunKind::Regular && Some(head.pay_date) > opening)
-        .map(|head| head.pay_date)
+        .filter(|payslip| payslip.run_kind == RunKind::Regular && Some(payslip.pay_date) > opening)
+        .map(|payslip| payslip.pay_date)
         .chain([last.pay_date]);
     let is_gap = |from: NaiveDate, to: NaiveDate| (to - from).num_days() > rhythm * 3 / 2;
     let Some(first) = dates.next() else { return true };

@@ -3,19 +3,21 @@
 use std::collections::HashSet;
 
 use portal_frontend::views::Colleague;
+use portal_model::EmployeeId;
+use serde::Deserialize;
 
 use super::Employee;
 use crate::{
-    db::{Db, Transaction, Value},
+    db::{Reader, Transaction, Value},
     params, spelling,
 };
 
 const MOST_QUERY_WORDS: usize = 6;
 const RARITY_PROBE: usize = 500;
 
-/// Each distinct word, with a space before it. Empty for a leaver.
+/// Each distinct word, with a space before it. Empty for a leaver or a joiner.
 pub(super) fn search_text(employee: &Employee) -> String {
-    if !employee.is_active {
+    if !employee.is_active() {
         return String::new();
     }
     let mailbox = employee.email.as_deref().and_then(|email| email.split('@').next()).map(String::from);
@@ -38,7 +40,7 @@ pub(super) async fn reindex(
     for ((before, employee), text) in records.iter().zip(texts) {
         let earlier = before.map(search_text).unwrap_or_default();
         if earlier != *text {
-            stale.extend(earlier.split_whitespace().map(|word| entry((word, &employee.id))));
+            stale.extend(earlier.split_whitespace().map(|word| entry((word, employee.id.as_str()))));
             fresh.extend(text.split_whitespace().map(|word| (word, employee.id.as_str())));
         }
     }
@@ -57,14 +59,51 @@ fn starting_with(word: &str) -> [Value; 2] {
     [Value::Bytes(word.into()), Value::Bytes([word.as_bytes(), &[u8::MAX]].concat())]
 }
 
+#[derive(Deserialize)]
+struct Listing {
+    #[serde(default)]
+    id: EmployeeId,
+    name: String,
+    job_title: Option<String>,
+    department: Option<String>,
+    location: Option<String>,
+    email: Option<String>,
+}
+
+impl From<Listing> for Colleague {
+    fn from(Listing { name, job_title, department, location, email, .. }: Listing) -> Self {
+        Self { name, job_title, department, location, email }
+    }
+}
+
+async fn listed(db: &Reader, sql: &str, params: &[Value]) -> anyhow::Result<Vec<Colleague>> {
+    Ok(db.all::<Listing>(sql, params).await?.into_iter().map(Colleague::from).collect())
+}
+
+pub async fn colleague(db: &Reader, id: &EmployeeId) -> anyhow::Result<Option<Colleague>> {
+    let sql = "SELECT name, job_title, email FROM employees WHERE id = $1 AND standing = 'active'";
+    Ok(listed(db, sql, &params![id]).await?.pop())
+}
+
+pub async fn reports_of(
+    db: &Reader,
+    manager: &EmployeeId,
+    except: &EmployeeId,
+    limit: usize,
+) -> anyhow::Result<Vec<Colleague>> {
+    let sql = "SELECT name, job_title FROM employees WHERE manager_id = $1 AND standing = 'active' AND id <> $2
+        ORDER BY name LIMIT $3";
+    listed(db, sql, &params![manager, except, limit]).await
+}
+
 /// The first `limit` active people who match every word of `query`.
-pub async fn search(db: &Db, query: &str, limit: usize) -> anyhow::Result<Vec<Colleague>> {
+pub async fn search(db: &Reader, query: &str, limit: usize) -> anyhow::Result<Vec<Colleague>> {
     let words = spelling::words(query.split('@').next().unwrap_or_default());
     let words: Vec<_> = words.split_whitespace().take(MOST_QUERY_WORDS).collect();
     let Some(rarest) = rarest(db, &words).await? else {
-        let sql = "SELECT name, job_title, department, location, email FROM employees WHERE is_active = 1
+        let sql = "SELECT id, name, job_title, department, location, email FROM employees WHERE standing = 'active'
             ORDER BY name LIMIT $1";
-        return if query.trim().is_empty() { db.all(sql, &params![limit]).await } else { Ok(Vec::new()) };
+        return if query.trim().is_empty() { listed(db, sql, &params![limit]).await } else { Ok(Vec::new()) };
     };
     let sql =
         "SELECT id, name, job_title, department, location, email FROM search_words JOIN employees ON id = employee_id
@@ -78,18 +117,11 @@ pub async fn search(db: &Db, query: &str, limit: usize) -> anyhow::Result<Vec<Co
     // Someone appears once for each of their words with this start, so more rows than people may be needed.
     let mut rows = limit;
     loop {
-        type Row = (String, String, Option<String>, Option<String>, Option<String>, Option<String>);
-        let found: Vec<Row> = db.all(sql, &[&conditions[..], &params![rows]].concat()).await?;
-        let (is_all, mut seen) = (found.len() < rows, HashSet::new());
-        let colleague = |(_, name, job_title, department, location, email): Row| Colleague {
-            name,
-            job_title,
-            department,
-            location,
-            email,
-        };
+        let found: Vec<Listing> = db.all(sql, &[&conditions[..], &params![rows]].concat()).await?;
+        let is_all = found.len() < rows;
+        let mut seen = HashSet::new();
         let people: Vec<_> =
-            found.into_iter().filter(|row| seen.insert(row.0.clone())).map(colleague).take(limit).collect();
+            found.into_iter().filter(|it| seen.insert(it.id.clone())).map(Colleague::from).take(limit).collect();
         if is_all || people.len() == limit {
             return Ok(people);
         }
@@ -97,7 +129,7 @@ pub async fn search(db: &Db, query: &str, limit: usize) -> anyhow::Result<Vec<Co
     }
 }
 
-async fn rarest<'a>(db: &Db, words: &[&'a str]) -> anyhow::Result<Option<&'a str>> {
+async fn rarest<'a>(db: &Reader, words: &[&'a str]) -> anyhow::Result<Option<&'a str>> {
     if words.len() < 2 {
         return Ok(words.first().copied());
     }

@@ -1,33 +1,39 @@
-//! Employees: their records, the directory, their roles, and the changes that they ask for.
+//! Employees: their records, the directory, their roles and their leave balances.
 
 pub mod changes;
 pub mod directory;
+pub mod leave;
 pub mod roles;
+mod standing;
 pub mod store;
 mod tools;
 
 use chrono::NaiveDate;
-use iso_currency::Currency;
-use portal_frontend::views::{EmergencyContact, PersonalDetails};
+use portal_model::{Currency, EmergencyContact, EmployeeId, PersonalDetails, Standing};
 use serde::Deserialize;
+pub use standing::standing_on;
 pub use tools::tools;
-
-use crate::money;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct Employee {
-    pub id: String,
+    pub id: EmployeeId,
     pub name: String,
     pub email: Option<String>,
     pub job_title: Option<String>,
     pub department: Option<String>,
-    pub manager_id: Option<String>,
+    pub manager_id: Option<EmployeeId>,
     pub hire_date: Option<NaiveDate>,
-    pub is_active: bool,
+    pub standing: Standing,
+    /// The first day of their latest employment, which for a rehire is later than `hire_date`.
+    pub starts_on: Option<NaiveDate>,
+    /// Their last day. One before `starts_on` ended an earlier employment.
+    pub leaves_on: Option<NaiveDate>,
     pub country: Option<String>,
-    pub currency: Option<String>,
+    pub currency: Option<Currency>,
     pub location: Option<String>,
     pub cost_center: Option<String>,
+    pub time_zone: Option<String>,
+    pub language: Option<String>,
     /// As the HR system has them. [`Employee::details`] gives them as they stand.
     pub personal: PersonalDetails,
     pub changes: Option<changes::Approved>,
@@ -37,7 +43,13 @@ pub struct Employee {
     pub as_of: NaiveDate,
 }
 
-/// The currency on a person's record, or else their country's.
-pub fn home_currency(currency: Option<&str>, country: Option<&str>) -> Option<Currency> {
-    currency.and_then(money::currency).or_else(|| money::currency_of_country(country?))
+impl Employee {
+    pub fn is_active(&self) -> bool {
+        self.standing == Standing::Active
+    }
+
+    /// The currency on their record, or else their country's.
+    pub fn home_currency(&self) -> Option<Currency> {
+        self.currency.or_else(|| Currency::of_country(self.country.as_deref()?))
+    }
 }

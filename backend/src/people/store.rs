@@ -1,53 +1,56 @@
-use chrono::NaiveDate;
-use portal_frontend::views::{Colleague, LeaveBalance, Source};
+use portal_model::EmployeeId;
 
 use super::{Employee, directory};
 use crate::{
-    db::{Db, Transaction},
-    params, spelling,
+    db::{Json, Reader, Transaction},
+    params,
 };
 
 macro_rules! select_employees {
     ($rest:literal) => {
         concat!(
-            "SELECT id, name, email, job_title, department, manager_id, hire_date, is_active, country, currency, \
-             location, cost_center, personal, changes, source, as_of, more_contacts FROM employees ",
+            "SELECT id, name, email, job_title, department, manager_id, hire_date, standing, starts_on, leaves_on, \
+             country, currency, location, cost_center, time_zone, language, personal, changes, source, as_of, \
+             more_contacts FROM employees ",
             $rest
         )
     };
 }
 
-pub async fn find(db: &Db, id: &str) -> anyhow::Result<Option<Employee>> {
+pub async fn find(db: &Reader, id: &EmployeeId) -> anyhow::Result<Option<Employee>> {
     db.optional(select_employees!("WHERE id = $1"), &params![id]).await
 }
 
 /// For an id that a credential or another record vouches for.
-pub async fn get(db: &Db, id: &str) -> anyhow::Result<Employee> {
+pub async fn get(db: &Reader, id: &EmployeeId) -> anyhow::Result<Employee> {
     db.one(select_employees!("WHERE id = $1"), &params![id]).await
 }
 
 /// For an id that an admin typed.
-pub async fn get_active(db: &Db, id: &str) -> anyhow::Result<Employee> {
+pub async fn get_with_access(db: &Reader, id: &EmployeeId) -> anyhow::Result<Employee> {
     match find(db, id).await? {
-        Some(employee) if employee.is_active => Ok(employee),
+        Some(employee) if employee.standing.has_access() => Ok(employee),
         Some(_) => anyhow::bail!("the employee {id} is inactive"),
         None => {
-            anyhow::bail!("no employee has the ID {id:?}. IDs come from `import people`, and keep their leading zeros")
+            anyhow::bail!(
+                "no employee has the ID \"{id}\". IDs come from `import people`, and keep their leading zeros"
+            )
         }
     }
 }
 
-pub async fn all(db: &Db) -> anyhow::Result<Vec<Employee>> {
+pub async fn all(db: &Reader) -> anyhow::Result<Vec<Employee>> {
     db.all(select_employees!("ORDER BY id"), &[]).await
 }
 
-pub async fn with_changes(db: &Db) -> anyhow::Result<Vec<Employee>> {
+pub async fn with_changes(db: &Reader) -> anyhow::Result<Vec<Employee>> {
     db.all(select_employees!("WHERE changes IS NOT NULL ORDER BY id"), &[]).await
 }
 
-pub async fn active_with_email(db: &Db, email: &str) -> anyhow::Result<Vec<Employee>> {
+/// Joiners are among them, and leavers are not.
+pub async fn with_email(db: &Reader, email: &str) -> anyhow::Result<Vec<Employee>> {
     let holders: Vec<Employee> = db.all(select_employees!("WHERE email_key = $1"), &params![email_key(email)]).await?;
-    Ok(holders.into_iter().filter(|holder| holder.is_active).collect())
+    Ok(holders.into_iter().filter(|holder| holder.standing.has_access()).collect())
 }
 
 /// ASCII alone is folded: Unicode's folding would let a look-alike address match someone else's.
@@ -55,28 +58,31 @@ pub fn email_key(email: &str) -> String {
     email.to_ascii_lowercase()
 }
 
-pub async fn country_of(db: &Db, id: &str) -> anyhow::Result<Option<String>> {
+pub async fn country_of(db: &Reader, id: &EmployeeId) -> anyhow::Result<Option<String>> {
     db.one("SELECT country FROM employees WHERE id = $1", &params![id]).await
 }
 
-pub async fn name_of(db: &Db, id: &str) -> anyhow::Result<String> {
+pub async fn name_of(db: &Reader, id: &EmployeeId) -> anyhow::Result<String> {
     db.one("SELECT name FROM employees WHERE id = $1", &params![id]).await
 }
 
-pub async fn count_active(db: &Db) -> anyhow::Result<i64> {
-    db.one("SELECT COUNT(*) FROM employees WHERE is_active = 1", &[]).await
+pub async fn count_active(db: &Reader) -> anyhow::Result<i64> {
+    db.one("SELECT COUNT(*) FROM employees WHERE standing = 'active'", &[]).await
 }
 
-/// Writes each record, given with the one that it replaces.
+/// Writes each record, given with the one that it replaces. A change of standing, manager or address sets more off,
+/// and so goes through `lifecycle`.
 pub async fn save(tx: &Transaction, records: &[(Option<&Employee>, &Employee)]) -> anyhow::Result<()> {
     let sql =
-        "INSERT INTO employees (id, name, email, email_key, job_title, department, manager_id, hire_date, is_active,
-            country, currency, location, cost_center, personal, changes, search_text, source, as_of, more_contacts)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)
+        "INSERT INTO employees (id, name, email, email_key, job_title, department, manager_id, hire_date, standing,
+            country, currency, location, cost_center, personal, changes, search_text, source, as_of, more_contacts,
+            starts_on, leaves_on, time_zone, language)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19,
+            $20, $21, $22, $23)
         ON CONFLICT (id) DO UPDATE SET name = $2, email = $3, email_key = $4, job_title = $5, department = $6,
-            manager_id = $7, hire_date = $8, is_active = $9, country = $10, currency = $11, location = $12,
+            manager_id = $7, hire_date = $8, standing = $9, country = $10, currency = $11, location = $12,
             cost_center = $13, personal = $14, changes = $15, search_text = $16, source = $17, as_of = $18,
-            more_contacts = $19";
+            more_contacts = $19, starts_on = $20, leaves_on = $21, time_zone = $22, language = $23";
     let texts: Vec<_> = records.iter().map(|(_, employee)| directory::search_text(employee)).collect();
     let rows = (0..records.len()).map(|at| {
         let it = records[at].1;
@@ -89,55 +95,23 @@ pub async fn save(tx: &Transaction, records: &[(Option<&Employee>, &Employee)]) 
             it.department,
             it.manager_id,
             it.hire_date,
-            it.is_active,
+            it.standing,
             it.country,
             it.currency,
             it.location,
             it.cost_center,
-            it.personal,
-            it.changes,
+            Json(&it.personal),
+            it.changes.as_ref().map(Json),
             texts[at],
             it.source,
             it.as_of,
-            it.more_contacts,
+            it.more_contacts.as_ref().map(Json),
+            it.starts_on,
+            it.leaves_on,
+            it.time_zone,
+            it.language,
         ]
     });
     tx.execute_each(sql, rows).await?;
     directory::reindex(tx, records, &texts).await
-}
-
-pub async fn active_colleague(db: &Db, id: &str) -> anyhow::Result<Option<Colleague>> {
-    db.optional("SELECT name, job_title, email FROM employees WHERE id = $1 AND is_active = 1", &params![id]).await
-}
-
-pub async fn reports_of(db: &Db, manager: &str, except: &str, limit: usize) -> anyhow::Result<Vec<Colleague>> {
-    let sql = "SELECT name, job_title FROM employees WHERE manager_id = $1 AND is_active = 1 AND id <> $2
-        ORDER BY name LIMIT $3";
-    db.all(sql, &params![manager, except, limit]).await
-}
-
-pub async fn leave_of(db: &Db, id: &str) -> anyhow::Result<Vec<LeaveBalance>> {
-    let sql = "SELECT leave_type, balance, unit, source, as_of FROM leave_balances WHERE employee_id = $1
-        ORDER BY leave_type";
-    let rows: Vec<(String, String, String, String, NaiveDate)> = db.all(sql, &params![id]).await?;
-    let balance = |(leave_type, balance, unit, name, as_of)| LeaveBalance {
-        leave_type,
-        balance,
-        unit,
-        source: Source { name, as_of },
-    };
-    Ok(rows.into_iter().map(balance).collect())
-}
-
-/// Gives the number of balances that were new or different. One older than the stored one is passed over.
-pub async fn save_leave(tx: &Transaction, balances: Vec<(String, LeaveBalance)>) -> anyhow::Result<u64> {
-    let sql = "INSERT INTO leave_balances AS held (employee_id, leave_type, balance, unit, source, as_of, type_key)
-        VALUES ($1, $2, $3, $4, $5, $6, $7)
-        ON CONFLICT (employee_id, type_key)
-        DO UPDATE SET leave_type = $2, balance = $3, unit = $4, source = $5, as_of = $6
-        WHERE held.as_of < $6 OR (held.as_of = $6 AND (held.balance <> $3 OR held.unit <> $4))";
-    let row = |(id, it): (String, LeaveBalance)| {
-        params![id, it.leave_type, it.balance, it.unit, it.source.name, it.source.as_of, spelling::key(&it.leave_type)]
-    };
-    tx.execute_each(sql, balances.into_iter().map(row)).await
 }

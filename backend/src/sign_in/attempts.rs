@@ -2,10 +2,15 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 use mcp_app_kit::{Error, http::random_token};
+use portal_frontend::{Phrase, words as t};
 use serde::{Deserialize, Serialize};
 
-use super::redirects;
-use crate::{db::Db, params, spelling::digest};
+use super::{clients, redirects};
+use crate::{
+    db::{Database, Json},
+    params,
+    spelling::digest,
+};
 
 const LIFE: TimeDelta = TimeDelta::minutes(10);
 
@@ -21,8 +26,8 @@ pub struct AuthorizationRequest {
 
 impl AuthorizationRequest {
     /// For the audit trail and the list of apps. A client chooses its name, so alone that could pass for another's.
-    pub fn client_label(&self) -> String {
-        format!("{} at {}", self.client_name, redirects::host(&self.redirect_uri))
+    pub fn client_label(&self) -> Phrase {
+        t::app_at_host(clients::name_or_unnamed(&self.client_name), redirects::host(&self.redirect_uri))
     }
 }
 
@@ -64,15 +69,23 @@ pub enum Attempt {
 }
 
 /// Nothing but its age removes an attempt. The pace of new sign-ins bounds their number.
-pub async fn keep(db: &Db, secret: &str, browser: &str, attempt: &Attempt, now: DateTime<Utc>) -> anyhow::Result<()> {
+pub async fn keep(
+    db: &Database,
+    secret: &str,
+    browser: &str,
+    attempt: &Attempt,
+    now: DateTime<Utc>,
+) -> anyhow::Result<()> {
     let sql = "INSERT INTO sign_in_attempts (hash, browser_hash, attempt, expires_at) VALUES ($1, $2, $3, $4)";
-    db.execute_alone(sql, &params![digest(secret), digest(browser), attempt, (now + LIFE).timestamp()]).await.map(drop)
+    db.execute_alone(sql, &params![digest(secret), digest(browser), Json(attempt), (now + LIFE).timestamp()])
+        .await
+        .map(drop)
 }
 
 /// Records the answer to a consent page, and gives the attempt as it then stands. Only the first answer counts, so
 /// the second click of a double click leads where the first did.
 pub async fn answer(
-    db: &Db,
+    db: &Database,
     secret: &str,
     browser: Option<String>,
     is_allowed: bool,
@@ -90,14 +103,15 @@ pub async fn answer(
         Attempt::Denied(asked.clone())
     };
     let update = "UPDATE sign_in_attempts SET attempt = $3, expires_at = $4 WHERE hash = $1 AND attempt = $2";
-    let values = params![digest(secret), Attempt::AwaitingConsent(asked), answered, (now + LIFE).timestamp()];
+    let values =
+        params![digest(secret), Json(Attempt::AwaitingConsent(asked)), Json(answered), (now + LIFE).timestamp()];
     db.execute_alone(update, &values).await?;
     Ok(db.optional::<(Attempt, String)>(find, &key).await?.map(|(attempt, _)| attempt))
 }
 
 /// Works once, and only in the browser that started it.
 pub async fn take(
-    db: &Db,
+    db: &Database,
     secret: &str,
     browser: Option<String>,
     now: DateTime<Utc>,
@@ -112,9 +126,5 @@ pub async fn take(
 }
 
 pub fn unknown() -> Error {
-    Error::invalid(
-        "",
-        "This sign-in has expired, was already used, or was started in another browser or at another address of the \
-         portal. Start again.",
-    )
+    Error::invalid("", t::sign_in_expired())
 }

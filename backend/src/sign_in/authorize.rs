@@ -11,7 +11,7 @@ use poem::{
     web::{Data, Redirect},
 };
 use portal_config::Settings;
-use portal_frontend::pages::Consent;
+use portal_frontend::{pages::Consent, words as t};
 use url::Url;
 
 use super::{
@@ -24,7 +24,7 @@ use super::{
 };
 use crate::{
     Portal,
-    web::{self, Form},
+    browser::{self, Form},
 };
 
 const LONGEST_STATE: usize = 2048;
@@ -43,12 +43,14 @@ pub(super) fn answer(
 
 #[handler]
 pub(super) async fn ask_consent(request: &Request, Data(portal): Data<&Arc<Portal>>) -> Response {
-    consent_page(portal, request).await.unwrap_or_else(|error| web::notice(portal, "This app cannot connect", &error))
+    consent_page(portal, request).await.unwrap_or_else(|error| {
+        browser::notice(&portal.settings, browser::locale(request, None), t::app_cannot_connect(), &error)
+    })
 }
 
 async fn consent_page(portal: &Portal, request: &Request) -> Result<Response> {
     let (settings, query) = (&portal.settings, Form::of_query(request)?);
-    web::refuse_other_sites(portal, request)?;
+    browser::refuse_other_sites(&portal.settings, request)?;
     // Until this passes there is nowhere safe to redirect to, so faults are shown here.
     let (client, redirect_uri) =
         clients::with_redirect(portal, query.required("client_id")?, query.get("redirect_uri")).await?;
@@ -62,7 +64,7 @@ async fn consent_page(portal: &Portal, request: &Request) -> Result<Response> {
         code_challenge: query.get("code_challenge").unwrap_or_default().into(),
     };
     if asked.state.as_ref().is_some_and(|state| state.len() > LONGEST_STATE) {
-        return Err(Error::invalid("", "Its state parameter is too long."));
+        return Err(Error::invalid("", t::app_request_faulty("state")));
     }
     let checks = [
         (query.get("response_type").is_some(), "invalid_request", "Use response_type=code."),
@@ -79,18 +81,21 @@ async fn consent_page(portal: &Portal, request: &Request) -> Result<Response> {
         // redirector (RFC 9700, 4.11.2).
         return match admin_named_the_address {
             true => answer(settings, &asked, &[("error", error), ("error_description", description)]),
-            false => Err(Error::invalid("", format!("Its request is faulty ({error}). {description}"))),
+            false => Err(Error::invalid("", t::app_request_faulty(format!("{error}: {description}")))),
         };
     }
 
     let (secret, browser) = (random_token(), Jar::Browser.read(settings, request).unwrap_or_else(random_token));
-    let page = web::page(&Consent {
-        company: &settings.company_name,
-        client_name: &shown_name,
-        return_host: &return_host,
-        is_loopback,
-        attempt: &secret,
-    })?;
+    let page = browser::page(
+        &Consent {
+            company: &settings.company_name,
+            client_name: shown_name,
+            return_host: &return_host,
+            is_loopback,
+            attempt: &secret,
+        },
+        browser::locale(request, None),
+    )?;
     clients::note_sign_in_started(&portal.db, &asked.client_id, portal.now()).await?;
     attempts::keep(&portal.db, &secret, &browser, &Attempt::AwaitingConsent(asked), portal.now()).await?;
     Ok(Jar::Browser.write(settings, &browser, page))
@@ -99,7 +104,7 @@ async fn consent_page(portal: &Portal, request: &Request) -> Result<Response> {
 #[handler]
 pub(super) async fn take_consent(request: &Request, body: Body, Data(portal): Data<&Arc<Portal>>) -> Response {
     let decided = async {
-        web::refuse_other_sites(portal, request)?;
+        browser::refuse_other_sites(&portal.settings, request)?;
         let form = Form::of_body(request, body).await?;
         let browser = Jar::Browser.read(&portal.settings, request);
         let secret = form.required("attempt")?;
@@ -112,7 +117,9 @@ pub(super) async fn take_consent(request: &Request, body: Body, Data(portal): Da
             _ => Err(attempts::unknown()),
         }
     };
-    decided.await.unwrap_or_else(|error| web::notice(portal, "Sign-in did not start", &error))
+    decided.await.unwrap_or_else(|error| {
+        browser::notice(&portal.settings, browser::locale(request, None), t::sign_in_did_not_start(), &error)
+    })
 }
 
 pub async fn send_to_provider(portal: &Portal, request: &Request, visit: Visit) -> Result<Response> {

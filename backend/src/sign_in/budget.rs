@@ -6,10 +6,11 @@ use std::{num::NonZeroU32, pin::pin, sync::Arc, time::Duration};
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter, clock::Clock};
 use mcp_app_kit::{Error, Result, http::read_body};
 use poem::{Endpoint, EndpointExt, IntoResponse, Request, Response, endpoint::BoxEndpoint, http::header};
+use portal_frontend::words as t;
 use tokio::sync::Semaphore;
 
 use super::token::Refusal;
-use crate::{Portal, web};
+use crate::{Portal, browser};
 
 /// A step adds a row that nothing may evict while it is young, or calls the provider. The pace bounds both.
 const STEPS_A_MINUTE: NonZeroU32 = NonZeroU32::new(3000).expect("it is not zero");
@@ -84,12 +85,12 @@ async fn receive_body(request: &mut Request, slow_senders: &Semaphore) -> Result
 }
 
 fn busy() -> Error {
-    Error::unavailable("Too many sign-ins are under way. Try again in a moment.")
+    Error::unavailable(t::too_many_sign_ins())
 }
 
 fn refusal(request: &Request, error: Error) -> Response {
-    let mut response = match request.data::<Arc<Portal>>().filter(|_| web::is_from_browser(request)) {
-        Some(portal) => web::notice(portal, "Sign-in is busy", &error),
+    let mut response = match request.data::<Arc<Portal>>().filter(|_| browser::is_from_browser(request)) {
+        Some(portal) => browser::notice(&portal.settings, browser::locale(request, None), t::sign_in_busy(), &error),
         None => Refusal::from(error).into_response(),
     };
     response.headers_mut().insert(header::RETRY_AFTER, 1.into());

@@ -8,7 +8,8 @@ use poem::{
     IntoResponse, Request, Response, handler,
     web::{Data, Redirect},
 };
-use portal_frontend::pages::WrongAccount;
+use portal_frontend::{pages::WrongAccount, words as t};
+use portal_model::Who;
 
 use super::{
     StrangerLog,
@@ -22,8 +23,9 @@ use super::{
     upstream::{Answer, Provider},
 };
 use crate::{
-    Actor, Portal, audit,
-    web::{self, Form},
+    audit,
+    browser::{self, Form},
+    portal::{Portal, support_contact},
 };
 
 const CODE_LIFE: TimeDelta = TimeDelta::minutes(2);
@@ -34,9 +36,9 @@ pub(super) async fn finish(
     Data(portal): Data<&Arc<Portal>>,
     Data(strangers): Data<&Arc<StrangerLog>>,
 ) -> Response {
-    sign_in(portal, strangers, request)
-        .await
-        .unwrap_or_else(|error| web::notice(portal, "You are not signed in", &error))
+    sign_in(portal, strangers, request).await.unwrap_or_else(|error| {
+        browser::notice(&portal.settings, browser::locale(request, None), t::not_signed_in(), &error)
+    })
 }
 
 async fn sign_in(portal: &Portal, strangers: &StrangerLog, request: &Request) -> Result<Response> {
@@ -49,7 +51,7 @@ async fn sign_in(portal: &Portal, strangers: &StrangerLog, request: &Request) ->
     };
     let purpose = visit.purpose.clone();
     let client = &match &purpose {
-        Purpose::Client(asked) => asked.client_label(),
+        Purpose::Client(asked) => asked.client_label().to_string(),
         Purpose::Web { .. } => "web page".into(),
     };
     let outcome = Provider::discover(portal).await?.answer(&query, &visit).await;
@@ -65,7 +67,7 @@ async fn sign_in(portal: &Portal, strangers: &StrangerLog, request: &Request) ->
         }
         (Answer::Refused, Purpose::Client(asked)) => return answer(settings, asked, &[("error", "access_denied")]),
         (Answer::Refused, Purpose::Web { .. }) => {
-            return Err(Error::new(Code::Forbidden, "Your company's sign-in was cancelled, or refused you."));
+            return Err(Error::new(Code::Forbidden, t::provider_refused()));
         }
     };
 
@@ -76,14 +78,14 @@ async fn sign_in(portal: &Portal, strangers: &StrangerLog, request: &Request) ->
         Ok(employee) => employee,
         Err(refusal) => {
             let action = format!("sign_in.refused.{}", refusal.name());
-            audit::record(&tx, &Actor::new("", client, now), &action, &refusal.subject(&claims)).await?;
+            audit::record(&tx, &portal.actor(Who::Stranger, client, now), &action, &refusal.subject(&claims)).await?;
             tx.commit().await?;
-            return offer_another_account(portal, &browser, purpose, &claims, &refusal).await;
+            return offer_another_account(portal, request, &browser, purpose, &claims, &refusal).await;
         }
     };
     let response = match &purpose {
         Purpose::Web { next } => {
-            let session = cookies::start_session(&tx, settings, &employee, None, now).await?;
+            let session = cookies::start_session(portal, &tx, &employee, None).await?;
             Jar::Session.write(settings, &session, Redirect::see_other(next).into_response())
         }
         Purpose::Client(asked) => {
@@ -93,7 +95,7 @@ async fn sign_in(portal: &Portal, strangers: &StrangerLog, request: &Request) ->
             let key = offline_token.is_some().then(Key::random);
             grant.provider_token = key.as_ref().zip(offline_token).map(|(key, token)| key.seal(&token)).transpose()?;
             grant.save(&tx).await?;
-            audit::record(&tx, &Actor::new(&employee, client, now), "sign_in.client", &grant.id).await?;
+            audit::record(&tx, &grant.actor(portal), "sign_in.client", &grant.id).await?;
             answer(
                 settings,
                 asked,
@@ -108,6 +110,7 @@ async fn sign_in(portal: &Portal, strangers: &StrangerLog, request: &Request) ->
 /// The provider remembers the refused account, so simply starting again would lead back here.
 async fn offer_another_account(
     portal: &Portal,
+    request: &Request,
     browser: &str,
     purpose: Purpose,
     claims: &Claims,
@@ -116,12 +119,15 @@ async fn offer_another_account(
     let secret = random_token();
     let attempt = Attempt::AtProvider(Visit { chooses_account: true, ..Visit::new(purpose) });
     attempts::keep(&portal.db, &secret, browser, &attempt, portal.now()).await?;
-    let page = web::page(&WrongAccount {
-        company: &portal.settings.company_name,
-        address: claims.all["email"].as_str(),
-        reason: refusal.message(),
-        contact: &portal.settings.support_contact,
-        attempt: &secret,
-    })?;
+    let page = browser::page(
+        &WrongAccount {
+            company: &portal.settings.company_name,
+            address: claims.all["email"].as_str(),
+            reason: refusal.message(),
+            contact: support_contact(&portal.settings),
+            attempt: &secret,
+        },
+        browser::locale(request, None),
+    )?;
     Ok(page.with_status(Code::Forbidden.status()).into_response())
 }

@@ -13,8 +13,10 @@ use super::{
 };
 use crate::{
     Portal,
-    outside::{self, Route},
+    portal::support_contact,
+    public_fetch::{self, Route},
 };
+use portal_frontend::words;
 
 const KNOWN_DOCUMENTS: [&str; 2] =
     ["https://chatgpt.com/oauth/client.json", "https://claude.ai/oauth/mcp-oauth-client-metadata"];
@@ -25,7 +27,7 @@ const LONGEST_KEPT: TimeDelta = TimeDelta::hours(1);
 /// Keeps a copy among the registered clients, for as long as the publisher allows.
 pub(super) async fn fetch(portal: &Portal, id: &str) -> Result<Client> {
     let unusable = |cause: &dyn std::fmt::Display| {
-        Error::invalid("", format!("The app's metadata document cannot be used: {cause}."))
+        Error::invalid("", words::app_document_unusable(support_contact(&portal.settings), cause.to_string()))
     };
     let is_plain = url::Url::parse(id)
         .is_ok_and(|url| url.as_str() == id && url.path() != "/" && url.fragment().is_none() && id.len() <= 500);
@@ -34,7 +36,7 @@ pub(super) async fn fetch(portal: &Portal, id: &str) -> Result<Client> {
     }
     let (headers, document) = download(&portal.settings, id).await.map_err(|cause| {
         tracing::warn!("cannot fetch an app's metadata document; `doctor` has the remedy: {cause:#}");
-        unusable(&format!("{cause}. Please tell {}", portal.settings.support_contact))
+        unusable(&cause)
     })?;
     let client = from_document(id, &document).map_err(|cause| unusable(&cause))?;
     if let Some(time) = time_to_keep(&headers) {
@@ -46,7 +48,7 @@ pub(super) async fn fetch(portal: &Portal, id: &str) -> Result<Client> {
 /// A site that the admin has admitted as a chat host is no way into our own network, so the proxy may fetch from it.
 async fn download(settings: &Settings, url: &str) -> anyhow::Result<(HeaderMap, Vec<u8>)> {
     let route = if is_of_admitted_host(settings, url) { Route::AsConfigured } else { Route::PublicOnly };
-    outside::fetch_with_headers(url, route, MOST_BYTES, TIME_LIMIT).await
+    public_fetch::fetch_with_headers(url, route, MOST_BYTES, TIME_LIMIT).await
 }
 
 fn is_of_admitted_host(settings: &Settings, url: &str) -> bool {
@@ -107,7 +109,7 @@ mod tests {
             "token_endpoint_auth_method": "private_key_jwt", "token_endpoint_auth_methods_supported": ["none"],
         }))
         .unwrap();
-        assert_eq!(client.shown_name(), "Chat (example.com)");
+        assert_eq!(client.shown_name().to_string(), "Chat (example.com)");
         assert!(client.may_return_to(known, &settings) && !client.may_return_to("https://example.com/cb", &settings));
         for (field, value, fault) in [
             ("client_id", json!("https://example.com/other.json"), "its own address"),

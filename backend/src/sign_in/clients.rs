@@ -3,12 +3,14 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use mcp_app_kit::{Error, Result, http::random_token};
 use portal_config::Settings;
+use portal_frontend::{Phrase, words as t};
+use portal_model::Actor;
 use serde::Deserialize;
 
 use super::{client_document, redirects};
 use crate::{
-    Actor, Portal, audit,
-    db::{Db, Transaction},
+    Portal, audit,
+    db::{Database, Json, Reader, Transaction},
     paging, params,
     spelling::digest,
 };
@@ -52,7 +54,7 @@ impl Client {
                 && !matches!(letter, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
         };
         let name: String = name.unwrap_or_default().chars().filter(is_shown).collect();
-        let name = if name.trim().is_empty() { "An unnamed app".into() } else { paging::clip(name.trim(), 60) };
+        let name = paging::clip(name.trim(), 60);
         let (id, secret) = (crate::spelling::hex(&rand::random::<[u8; 16]>()), has_secret.then(random_token));
         (Self { id, name, redirect_uris, secret_hash: secret.as_ref().map(digest), expires_at: None }, secret)
     }
@@ -63,10 +65,11 @@ impl Client {
     }
 
     /// A document can claim any name, so the host that published it is shown too.
-    pub(super) fn shown_name(&self) -> String {
+    pub(super) fn shown_name(&self) -> Phrase {
+        let name = name_or_unnamed(&self.name);
         match is_document(&self.id) {
-            true => format!("{} ({})", self.name, redirects::host(&self.id)),
-            false => self.name.clone(),
+            true => Phrase::joined([name, Phrase::verbatim(format!("({})", redirects::host(&self.id)))], " "),
+            false => name,
         }
     }
 
@@ -81,17 +84,17 @@ impl Client {
             VALUES ($1, $2, $3, $4, $5, $6)";
         tx.execute(
             sql,
-            &params![self.id, self.name, self.redirect_uris, self.secret_hash, expires_at.is_none(), expires_at],
+            &params![self.id, self.name, Json(&self.redirect_uris), self.secret_hash, expires_at.is_none(), expires_at],
         )
         .await
         .map(drop)
     }
 
-    pub(super) async fn register(&self, db: &Db, now: DateTime<Utc>) -> anyhow::Result<()> {
+    pub(super) async fn register(&self, db: &Database, now: DateTime<Utc>) -> anyhow::Result<()> {
         self.keep_for(db, UNUSED_LIFE, now).await
     }
 
-    pub(super) async fn keep_for(&self, db: &Db, life: TimeDelta, now: DateTime<Utc>) -> anyhow::Result<()> {
+    pub(super) async fn keep_for(&self, db: &Database, life: TimeDelta, now: DateTime<Utc>) -> anyhow::Result<()> {
         let tx = db.begin().await?;
         // A document's expired copy stays until it is pruned.
         tx.execute("DELETE FROM oauth_clients WHERE id = $1", &params![self.id]).await?;
@@ -105,7 +108,7 @@ impl Client {
 }
 
 /// Makes an unused client as good as newly registered, so that it cannot give way before this sign-in ends.
-pub(super) async fn note_sign_in_started(db: &Db, id: &str, now: DateTime<Utc>) -> anyhow::Result<()> {
+pub(super) async fn note_sign_in_started(db: &Database, id: &str, now: DateTime<Utc>) -> anyhow::Result<()> {
     // A document's copy is not needed again, and must not outlast what its publisher allowed.
     if is_document(id) {
         return Ok(());
@@ -114,11 +117,15 @@ pub(super) async fn note_sign_in_started(db: &Db, id: &str, now: DateTime<Utc>) 
     db.execute_alone(sql, &params![id, (now + UNUSED_LIFE).timestamp()]).await.map(drop)
 }
 
+pub(super) fn name_or_unnamed(name: &str) -> Phrase {
+    if name.is_empty() { t::unnamed_app() } else { Phrase::verbatim(name) }
+}
+
 pub(super) fn is_document(id: &str) -> bool {
     id.starts_with("https://")
 }
 
-pub(super) async fn registered(db: &Db, id: &str, now: DateTime<Utc>) -> anyhow::Result<Option<Client>> {
+pub(super) async fn registered(db: &Reader, id: &str, now: DateTime<Utc>) -> anyhow::Result<Option<Client>> {
     db.optional(
         "SELECT * FROM oauth_clients WHERE id = $1 AND (expires_at IS NULL OR expires_at > $2)",
         &params![id, now.timestamp()],
@@ -129,19 +136,10 @@ pub(super) async fn registered(db: &Db, id: &str, now: DateTime<Utc>) -> anyhow:
 /// The client with this id, and where a browser may be sent for it. OAuth 2.1 lets a client that has only one
 /// redirect URI leave it unsaid.
 pub(super) async fn with_redirect(portal: &Portal, id: &str, asked: Option<&str>) -> Result<(Client, String)> {
-    let refused = || {
-        Error::invalid(
-            "",
-            "It asked to return to an address that it did not register, or that OAUTH_REDIRECT_URIS does not admit.",
-        )
-    };
+    let refused = || Error::invalid("", t::app_returns_elsewhere("OAUTH_REDIRECT_URIS"));
     let client = match registered(&portal.db, id, portal.now()).await? {
         Some(client) => client,
-        None if !is_document(id) => {
-            let unknown =
-                "This app is not registered here, or no longer is. Remove it from your chat and add it again.";
-            return Err(Error::invalid("", unknown));
-        }
+        None if !is_document(id) => return Err(Error::invalid("", t::app_not_registered())),
         // No document could make this request good, so none is fetched.
         None if asked.is_some_and(|uri| !redirects::is_admitted(uri, &portal.settings.oauth_redirect_uris)) => {
             return Err(refused());
@@ -151,7 +149,7 @@ pub(super) async fn with_redirect(portal: &Portal, id: &str, asked: Option<&str>
     let uri = match (asked, &client.redirect_uris[..]) {
         (Some(uri), _) => uri.to_owned(),
         (None, [only]) => only.clone(),
-        (None, _) => return Err(Error::invalid("", "The request lacks redirect_uri.")),
+        (None, _) => return Err(Error::invalid("", t::parameter_missing("redirect_uri"))),
     };
     if client.may_return_to(&uri, &portal.settings) { Ok((client, uri)) } else { Err(refused()) }
 }
@@ -166,7 +164,12 @@ pub(super) async fn mark_used(tx: &Transaction, id: &str, until: DateTime<Utc>) 
 }
 
 /// Gives its id and secret.
-pub async fn add(db: &Db, actor: &Actor, name: &str, redirect_uris: Vec<String>) -> anyhow::Result<(String, String)> {
+pub async fn add(
+    db: &Database,
+    actor: &Actor,
+    name: &str,
+    redirect_uris: Vec<String>,
+) -> anyhow::Result<(String, String)> {
     if let Some(uri) = redirect_uris.iter().find(|uri| !redirects::is_safe(uri)) {
         anyhow::bail!("{uri} is not an https or loopback URL without a fragment");
     }
@@ -177,18 +180,18 @@ pub async fn add(db: &Db, actor: &Actor, name: &str, redirect_uris: Vec<String>)
     Ok((client.id, secret.unwrap_or_default()))
 }
 
-pub async fn added(db: &Db) -> anyhow::Result<Vec<Client>> {
+pub async fn added(db: &Reader) -> anyhow::Result<Vec<Client>> {
     db.all("SELECT * FROM oauth_clients WHERE expires_at IS NULL ORDER BY name", &[]).await
 }
 
 /// Also signs out everyone who came through it.
-pub async fn remove(db: &Db, actor: &Actor, id: &str) -> anyhow::Result<()> {
+pub async fn remove(db: &Database, actor: &Actor, id: &str) -> anyhow::Result<()> {
     let tx = db.begin().await?;
     anyhow::ensure!(
         tx.execute("DELETE FROM oauth_clients WHERE id = $1", &params![id]).await? == 1,
         "there is no client {id}"
     );
-    tx.execute("DELETE FROM grants WHERE oauth_request LIKE $1", &params![format!("%\"client_id\":\"{id}\"%")]).await?;
+    tx.execute("DELETE FROM grants WHERE client_id = $1", &params![id]).await?;
     audit::record(&tx, actor, "client.remove", id).await?;
     tx.commit().await
 }

@@ -1,13 +1,13 @@
 //! The two cookies: one ties a sign-in under way to its browser, and one is a session of `/portal`.
 //! No API route reads either.
 
-use chrono::{DateTime, Utc};
 use cookie::{Cookie, SameSite};
 use poem::{Request, Response, http::header};
 use portal_config::Settings;
+use portal_model::{EmployeeId, GrantId};
 
 use super::grants::{self, Grant, Kind};
-use crate::db::Transaction;
+use crate::{audit, db::Transaction, portal::Portal};
 
 #[derive(Clone, Copy)]
 pub enum Jar {
@@ -49,15 +49,14 @@ impl Jar {
 
 /// Gives the value of the session's cookie. One made from a key ends when that key does.
 pub async fn start_session(
+    portal: &Portal,
     tx: &Transaction,
-    settings: &Settings,
-    employee: &str,
-    key: Option<String>,
-    now: DateTime<Utc>,
+    employee: &EmployeeId,
+    key: Option<GrantId>,
 ) -> anyhow::Result<String> {
-    let mut grant = Grant::new(Kind::Web, employee, "web page", now, Some(settings.web_session_life));
+    let mut grant = Grant::new(Kind::Web, employee, "web page", portal.now(), Some(portal.settings.web_session_life));
     grant.parent_id = key;
     grant.save(tx).await?;
-    crate::audit::record(tx, &crate::Actor::new(employee, &grant.client, now), "sign_in.web", &grant.id).await?;
+    audit::record(tx, &grant.actor(portal), "sign_in.web", &grant.id).await?;
     grant.issue(tx, grants::COOKIE, None, None).await
 }

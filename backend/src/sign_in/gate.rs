@@ -5,11 +5,11 @@ use chrono::{DateTime, Utc};
 use mcp_app_kit::{CallRecord, Caller, Code, Error, Gatekeeper, Result};
 
 use super::{
-    SCOPE, StrangerLog,
-    grants::{self, Identified, Kind},
-    is_on, resource,
+    DEMO_PEOPLE, Identified, SCOPE, StrangerLog,
+    grants::{self, Kind},
+    identify, is_on, resource,
 };
-use crate::{Actor, Portal, demo, spelling::digest};
+use crate::{portal::Portal, spelling::digest};
 
 /// Looks each credential up on each call, so that nothing outlives a leaver, a revocation or a change of role.
 pub struct Gate {
@@ -46,17 +46,19 @@ impl Gate {
                 "realm=\"portal\"".into(),
             )
         };
-        Error::new(Code::Unauthorized, format!("{cause} {advice}")).challenge(format!("Bearer {error}{challenge}"))
+        Error::new(Code::Unauthorized, portal_frontend::words::signed_out())
+            .for_programs(format!("{cause} {advice}"))
+            .challenge(format!("Bearer {error}{challenge}"))
     }
 }
 
 #[async_trait]
 impl Gatekeeper for Gate {
     async fn identify(&self, credential: Option<&str>, now: DateTime<Utc>) -> Result<Caller> {
-        let guest = self.portal.is_demo.then_some(demo::PEOPLE[0].key);
+        let guest = self.portal.is_demo.then_some(DEMO_PEOPLE[0].key);
         let Some(credential) = credential.or(guest) else { return Err(self.refusal(false)) };
         let db = &self.portal.db;
-        match grants::identify(db, grants::BEARER, credential, &self.audience, now).await? {
+        match identify(&self.portal, grants::BEARER, credential, &self.audience, now).await? {
             Some(Identified { caller, grant_id, kind: Kind::Oauth }) => {
                 Ok(caller.with_widget_pass(self.widget_pass(&grant_id)))
             }
@@ -70,10 +72,9 @@ impl Gatekeeper for Gate {
     }
 
     async fn record(&self, call: CallRecord<'_>) {
-        self.portal.metrics.observe(&call);
         // Asking for someone else's record is answered as "not found", so those are kept too.
-        if let Some(code @ (Code::Forbidden | Code::NotFound)) = call.failure {
-            let actor = Actor::new(&call.caller.id, &call.caller.client, call.at);
+        if let Some(code @ (Code::Forbidden | Code::NotFound)) = call.failure.filter(|_| !call.is_plain_absence) {
+            let actor = self.portal.actor_for(call.caller, call.at);
             self.portal.read_log.record(&actor, &format!("refused.{}", code.name()), call.tool).await.ok();
         }
     }

@@ -1,14 +1,17 @@
 //! Keys, sign-ins and their credentials. A credential is 256 random bits, and only its hash is stored.
 
 use chrono::{DateTime, TimeDelta, Utc};
-use mcp_app_kit::{Caller, http::random_token};
-use serde::{Deserialize, Serialize};
+use mcp_app_kit::http::random_token;
+use portal_frontend::Phrase;
+use portal_model::{Actor, EmployeeId, GrantId, Who};
+use serde::Deserialize;
 
 use super::{attempts::AuthorizationRequest, provider_check::Key};
 use crate::{
-    Actor, audit,
-    db::{Db, Transaction},
+    audit,
+    db::{Bind, Database, Json, Reader, Transaction, Value},
     params, people,
+    portal::Portal,
     spelling::{self, digest},
 };
 
@@ -17,7 +20,7 @@ pub const COOKIE: &str = "cookie";
 pub(super) const CODE: &str = "code";
 pub(super) const REFRESH: &str = "refresh";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Key,
@@ -25,14 +28,25 @@ pub enum Kind {
     Web,
 }
 
+impl Bind for Kind {
+    fn value(&self) -> Value {
+        let name = match self {
+            Self::Key => "key",
+            Self::Oauth => "oauth",
+            Self::Web => "web",
+        };
+        name.value()
+    }
+}
+
 #[derive(Deserialize)]
 pub struct Grant {
-    pub id: String,
+    pub id: GrantId,
     pub kind: Kind,
-    pub employee_id: String,
+    pub employee_id: EmployeeId,
     /// A key's label, or a chat host's name.
     pub client: String,
-    pub parent_id: Option<String>,
+    pub parent_id: Option<GrantId>,
     pub(super) oauth_request: Option<AuthorizationRequest>,
     pub(super) audience: Option<String>,
     /// Encrypted, as `provider_check` explains.
@@ -42,11 +56,11 @@ pub struct Grant {
 }
 
 impl Grant {
-    pub fn new(kind: Kind, employee: &str, client: &str, now: DateTime<Utc>, life: Option<TimeDelta>) -> Self {
+    pub fn new(kind: Kind, employee: &EmployeeId, client: &str, now: DateTime<Utc>, life: Option<TimeDelta>) -> Self {
         Self {
-            id: spelling::hex(&rand::random::<[u8; 6]>()),
+            id: spelling::hex(&rand::random::<[u8; 6]>()).into(),
             kind,
-            employee_id: employee.into(),
+            employee_id: employee.clone(),
             client: client.into(),
             parent_id: None,
             oauth_request: None,
@@ -57,41 +71,35 @@ impl Grant {
         }
     }
 
+    /// Its owner, acting through it.
+    pub fn actor(&self, portal: &Portal) -> Actor {
+        portal.actor(Who::Person(self.employee_id.clone()), &self.client, portal.now())
+    }
+
+    pub fn shown_name(&self) -> Phrase {
+        self.oauth_request.as_ref().map_or_else(|| Phrase::verbatim(&self.client), AuthorizationRequest::client_label)
+    }
+
     pub async fn save(&self, tx: &Transaction) -> anyhow::Result<()> {
         let sql = "INSERT INTO grants (id, kind, employee_id, client, parent_id, oauth_request, audience,
-            created_at, expires_at, provider_token)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+            created_at, expires_at, provider_token, client_id)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
             ON CONFLICT (id) DO UPDATE SET expires_at = $9, provider_token = $10
             WHERE grants.employee_id = $3";
-        let Self {
-            id,
-            kind,
-            employee_id,
-            client,
-            parent_id,
-            oauth_request,
-            audience,
-            created_at,
-            expires_at,
-            provider_token,
-        } = self;
-        let saved = tx
-            .execute(
-                sql,
-                &params![
-                    id,
-                    kind,
-                    employee_id,
-                    client,
-                    parent_id,
-                    oauth_request,
-                    audience,
-                    created_at,
-                    expires_at,
-                    provider_token
-                ],
-            )
-            .await?;
+        let values = params![
+            self.id,
+            self.kind,
+            self.employee_id,
+            self.client,
+            self.parent_id,
+            self.oauth_request.as_ref().map(Json),
+            self.audience,
+            self.created_at,
+            self.expires_at,
+            self.provider_token,
+            self.oauth_request.as_ref().map(|asked| &asked.client_id),
+        ];
+        let saved = tx.execute(sql, &values).await?;
         anyhow::ensure!(saved == 1, "two grants drew the same id");
         Ok(())
     }
@@ -134,60 +142,27 @@ impl Grant {
     }
 }
 
-fn caller(id: String, client: String, roles: Option<String>) -> Caller {
-    Caller::new(id, roles.iter().flat_map(|roles| roles.split(',')).map(String::from).collect(), client)
-}
-
-pub struct Identified {
-    pub caller: Caller,
-    pub grant_id: String,
-    pub kind: Kind,
-}
-
-/// The active employee whose live credential this is.
-pub async fn identify(
-    db: &Db,
-    kind: &str,
-    secret: &str,
-    audience: &str,
-    now: DateTime<Utc>,
-) -> anyhow::Result<Option<Identified>> {
-    let sql = "SELECT employees.id, client,
-            (SELECT string_agg(role, ',') FROM roles WHERE roles.employee_id = employees.id), grant_id, grants.kind
-        FROM credentials JOIN grants ON grants.id = grant_id JOIN employees ON employees.id = grants.employee_id
-        WHERE hash = $1 AND credentials.kind = $2 AND is_active = 1 AND (audience IS NULL OR audience = $3)
-            AND (credentials.expires_at IS NULL OR credentials.expires_at > $4)";
-    let row = db.optional(sql, &params![digest(secret), kind, audience, now.timestamp()]).await?;
-    Ok(row.map(|(id, client, roles, grant_id, kind)| Identified { caller: caller(id, client, roles), grant_id, kind }))
-}
-
 /// Whether this is an expired access token of a sign-in that goes on, which its host need only refresh.
-pub(super) async fn can_be_refreshed(db: &Db, access_token: &str, now: DateTime<Utc>) -> anyhow::Result<bool> {
+pub(super) async fn can_be_refreshed(db: &Reader, access_token: &str, now: DateTime<Utc>) -> anyhow::Result<bool> {
     let sql = "SELECT 1 FROM credentials AS expired JOIN credentials AS refresh ON refresh.grant_id = expired.grant_id
         WHERE expired.hash = $1 AND refresh.kind = 'refresh' AND refresh.used_at IS NULL AND refresh.expires_at > $2
         LIMIT 1";
-    Ok(db.optional::<i64>(sql, &params![digest(access_token), now.timestamp()]).await?.is_some())
+    db.has_row(sql, &params![digest(access_token), now.timestamp()]).await
 }
 
 /// An access token stays as long as its sign-in does, so that [`can_be_refreshed`] knows it.
-pub async fn prune_credentials(db: &Db, now: DateTime<Utc>) -> anyhow::Result<()> {
+pub async fn prune_credentials(db: &Database, now: DateTime<Utc>) -> anyhow::Result<()> {
     let sql = "DELETE FROM credentials WHERE expires_at < $1 AND kind <> 'bearer'";
     db.execute_alone(sql, &params![now.timestamp()]).await.map(drop)
 }
 
-pub async fn active_caller(db: &Db, employee: &str, client: &str) -> anyhow::Result<Option<Caller>> {
-    let sql = "SELECT id, (SELECT string_agg(role, ',') FROM roles WHERE employee_id = id) FROM employees
-        WHERE id = $1 AND is_active = 1";
-    Ok(db.optional(sql, &params![employee]).await?.map(|(id, roles)| caller(id, client.into(), roles)))
-}
-
-pub async fn find(db: &Db, id: &str) -> anyhow::Result<Option<Grant>> {
+pub async fn find(db: &Reader, id: &GrantId) -> anyhow::Result<Option<Grant>> {
     db.optional("SELECT * FROM grants WHERE id = $1", &params![id]).await
 }
 
-pub async fn create_key(db: &Db, actor: &Actor, employee: &str, label: &str) -> anyhow::Result<String> {
+pub async fn create_key(db: &Database, actor: &Actor, employee: &EmployeeId, label: &str) -> anyhow::Result<String> {
     let tx = db.begin().await?;
-    let grant = Grant::new(Kind::Key, &people::store::get_active(&tx, employee).await?.id, label, actor.now, None);
+    let grant = Grant::new(Kind::Key, &people::store::get_with_access(&tx, employee).await?.id, label, actor.now, None);
     grant.save(&tx).await?;
     let key = grant.issue(&tx, BEARER, None, None).await?;
     audit::record(&tx, actor, "key.create", &format!("{employee} {}", grant.id)).await?;
@@ -195,44 +170,44 @@ pub async fn create_key(db: &Db, actor: &Actor, employee: &str, label: &str) -> 
     Ok(key)
 }
 
-pub async fn keys(db: &Db) -> anyhow::Result<Vec<Grant>> {
+pub async fn keys(db: &Reader) -> anyhow::Result<Vec<Grant>> {
     db.all("SELECT * FROM grants WHERE kind = 'key' ORDER BY employee_id, created_at", &[]).await
 }
 
 /// By its id, or by the key itself.
-pub async fn find_key(db: &Db, id_or_key: &str) -> anyhow::Result<Option<Grant>> {
+pub async fn find_key(db: &Reader, id_or_key: &str) -> anyhow::Result<Option<Grant>> {
     let sql = "SELECT * FROM grants
         WHERE kind = 'key' AND (id = $1 OR id = (SELECT grant_id FROM credentials WHERE hash = $2))";
     db.optional(sql, &params![id_or_key, digest(id_or_key)]).await
 }
 
 /// The number of live chat sign-ins, and of those that are checked with the provider.
-pub async fn count_chat_sign_ins(db: &Db, now: DateTime<Utc>) -> anyhow::Result<(i64, i64)> {
+pub async fn count_chat_sign_ins(db: &Reader, now: DateTime<Utc>) -> anyhow::Result<(i64, i64)> {
     let sql = "SELECT COUNT(*), COUNT(provider_token) FROM grants WHERE kind = 'oauth' AND expires_at > $1";
     db.one(sql, &params![now.timestamp()]).await
 }
 
 /// A person's keys and chat sign-ins.
-pub async fn connections_of(db: &Db, employee: &str, now: DateTime<Utc>) -> anyhow::Result<Vec<Grant>> {
+pub async fn connections_of(db: &Reader, employee: &EmployeeId, now: DateTime<Utc>) -> anyhow::Result<Vec<Grant>> {
     let sql = "SELECT * FROM grants
         WHERE employee_id = $1 AND kind <> 'web' AND (expires_at IS NULL OR expires_at > $2) ORDER BY created_at";
     db.all(sql, &params![employee, now.timestamp()]).await
 }
 
 /// Ends a grant and all of its credentials, and commits.
-pub async fn end(tx: Transaction, actor: &Actor, id: &str, action: &str) -> anyhow::Result<()> {
-    let owner = find(&tx, id).await?.map(|grant| grant.employee_id + " ").unwrap_or_default();
+pub async fn end(tx: Transaction, actor: &Actor, id: &GrantId, action: &str) -> anyhow::Result<()> {
+    let owner = find(&tx, id).await?.map(|grant| format!("{} ", grant.employee_id)).unwrap_or_default();
     tx.execute("DELETE FROM grants WHERE id = $1", &params![id]).await?;
     audit::record(&tx, actor, action, &(owner + id)).await?;
     tx.commit().await
 }
 
-pub async fn end_all_of(tx: &Transaction, employee: &str) -> anyhow::Result<()> {
+pub async fn end_all_of(tx: &Transaction, employee: &EmployeeId) -> anyhow::Result<()> {
     tx.execute("DELETE FROM grants WHERE employee_id = $1", &params![employee]).await.map(drop)
 }
 
 /// Keys stay, since no address opened them. False if there was no sign-in.
-pub async fn end_sign_ins_of(tx: &Transaction, employee: &str) -> anyhow::Result<bool> {
+pub async fn end_sign_ins_of(tx: &Transaction, employee: &EmployeeId) -> anyhow::Result<bool> {
     Ok(tx.execute("DELETE FROM grants WHERE employee_id = $1 AND kind <> 'key'", &params![employee]).await? > 0)
 }
 
@@ -240,7 +215,7 @@ pub async fn end_sign_ins_of(tx: &Transaction, employee: &str) -> anyhow::Result
 pub(super) struct Credential {
     pub hash: String,
     pub kind: String,
-    pub grant_id: String,
+    pub grant_id: GrantId,
     pub used_at: Option<i64>,
     /// Set once its twin from a retry has been used.
     pub retires_at: Option<i64>,
@@ -248,7 +223,7 @@ pub(super) struct Credential {
 
 /// Whether or not it has been used.
 pub(super) async fn live_credential(
-    db: &Db,
+    db: &Reader,
     secret: &str,
     now: DateTime<Utc>,
 ) -> anyhow::Result<Option<(Credential, Grant)>> {
@@ -276,7 +251,7 @@ pub(super) async fn spend(
 }
 
 /// Whether a refresh token that was issued for this one has been used, which proves that its reply arrived.
-pub(super) async fn has_used_successor(db: &Db, credential: &Credential) -> anyhow::Result<bool> {
+pub(super) async fn has_used_successor(db: &Reader, credential: &Credential) -> anyhow::Result<bool> {
     let sql = "SELECT 1 FROM credentials WHERE grant_id = $1 AND issued_for = $2 AND used_at IS NOT NULL LIMIT 1";
-    Ok(db.optional::<i64>(sql, &params![credential.grant_id, credential.hash]).await?.is_some())
+    db.has_row(sql, &params![credential.grant_id, credential.hash]).await
 }

@@ -1,11 +1,13 @@
 //! Which employee has signed in: matched once by an address that the provider vouches for, then by its subject.
 
+use portal_frontend::{Phrase, words as t};
+use portal_model::{Actor, EmployeeId, Standing};
 use serde_json::Value;
 
 use super::grants;
 use crate::{
-    Actor, audit,
-    db::{Db, Transaction},
+    audit,
+    db::{Database, Transaction},
     params,
     people::{self, store::email_key},
 };
@@ -43,15 +45,21 @@ pub(super) enum Refusal {
     Unverified,
     NoMatch,
     SeveralMatches,
-    // These hold the employee's ID.
-    OtherAccount(String),
-    OtherAddress(String),
-    Inactive(String),
+    OtherAccount(EmployeeId),
+    OtherAddress(EmployeeId),
+    Inactive(EmployeeId),
 }
 
 impl Refusal {
     pub fn name(&self) -> &'static str {
-        self.name_and_message().0
+        match self {
+            Self::Unverified => "unverified",
+            Self::NoMatch => "no_match",
+            Self::SeveralMatches => "several_matches",
+            Self::OtherAccount(_) => "other_account",
+            Self::OtherAddress(_) => "other_address",
+            Self::Inactive(_) => "inactive",
+        }
     }
 
     /// For the audit trail: the provider's name for the account, and the employee where one is known.
@@ -62,22 +70,14 @@ impl Refusal {
         }
     }
 
-    pub fn message(&self) -> &'static str {
-        self.name_and_message().1
-    }
-
-    fn name_and_message(&self) -> (&'static str, &'static str) {
+    pub fn message(&self) -> Phrase {
         match self {
-            Self::Unverified => {
-                ("unverified", "Your sign-in service did not vouch for a company email address for this account.")
-            }
-            Self::NoMatch => ("no_match", "No current employee has this account's email address."),
-            Self::SeveralMatches => ("several_matches", "More than one employee has this account's email address."),
-            Self::OtherAddress(_) => ("other_address", "This account's email address is no longer the one on record."),
-            Self::OtherAccount(_) => {
-                ("other_account", "The employee with this email address has signed in with another account before.")
-            }
-            Self::Inactive(_) => ("inactive", "This account belongs to someone who is no longer an employee."),
+            Self::Unverified => t::refused_unverified(),
+            Self::NoMatch => t::refused_no_match(),
+            Self::SeveralMatches => t::refused_several_matches(),
+            Self::OtherAccount(_) => t::refused_other_account(),
+            Self::OtherAddress(_) => t::refused_other_address(),
+            Self::Inactive(_) => t::refused_inactive(),
         }
     }
 }
@@ -108,13 +108,14 @@ pub(super) async fn recognise(
     tx: &Transaction,
     claims: &Claims,
     trusted_domains: &[String],
-) -> anyhow::Result<Result<String, Refusal>> {
-    let sql = "SELECT id, is_active, employees.email_key, identities.email_key FROM identities
+) -> anyhow::Result<Result<EmployeeId, Refusal>> {
+    let sql = "SELECT id, standing, employees.email_key, identities.email_key FROM identities
         JOIN employees ON id = employee_id WHERE issuer = $1 AND subject = $2";
-    let pin =
-        tx.optional::<(String, bool, Option<String>, String)>(sql, &params![claims.issuer, claims.subject]).await?;
-    if let Some((id, is_active, address, matched)) = pin {
-        if !is_active {
+    let pin = tx
+        .optional::<(EmployeeId, Standing, Option<String>, String)>(sql, &params![claims.issuer, claims.subject])
+        .await?;
+    if let Some((id, standing, address, matched)) = pin {
+        if !standing.has_access() {
             return Ok(Err(Refusal::Inactive(id)));
         }
         // The first address may have been a mistake, and somebody else's.
@@ -127,14 +128,14 @@ pub(super) async fn recognise(
         return Ok(Ok(id));
     }
     let Some(address) = vouched_address(claims, trusted_domains) else { return Ok(Err(Refusal::Unverified)) };
-    let id = match &people::store::active_with_email(tx, address).await?[..] {
+    let id = match &people::store::with_email(tx, address).await?[..] {
         [only] => only.id.clone(),
         [] => return Ok(Err(Refusal::NoMatch)),
         _ => return Ok(Err(Refusal::SeveralMatches)),
     };
     // A pin at a provider that the company has since left gives way.
-    let sql = "INSERT INTO identities AS held (employee_id, issuer, subject, email_key) VALUES ($1, $2, $3, $4)
-        ON CONFLICT (employee_id) DO UPDATE SET issuer = $2, subject = $3, email_key = $4 WHERE held.issuer <> $2";
+    let sql = "INSERT INTO identities AS pinned (employee_id, issuer, subject, email_key) VALUES ($1, $2, $3, $4)
+        ON CONFLICT (employee_id) DO UPDATE SET issuer = $2, subject = $3, email_key = $4 WHERE pinned.issuer <> $2";
     Ok(if tx.execute(sql, &params![id, claims.issuer, claims.subject, email_key(address)]).await? == 1 {
         Ok(id)
     } else {
@@ -143,9 +144,9 @@ pub(super) async fn recognise(
 }
 
 /// Forgets which account is this person's, and ends their sign-ins and keys.
-pub async fn reset(db: &Db, actor: &Actor, employee: &str) -> anyhow::Result<()> {
+pub async fn reset(db: &Database, actor: &Actor, employee: &EmployeeId) -> anyhow::Result<()> {
     let tx = db.begin().await?;
-    anyhow::ensure!(people::store::find(&tx, employee).await?.is_some(), "no employee has the ID {employee:?}");
+    anyhow::ensure!(people::store::find(&tx, employee).await?.is_some(), "no employee has the ID \"{employee}\"");
     tx.execute("DELETE FROM identities WHERE employee_id = $1", &params![employee]).await?;
     grants::end_all_of(&tx, employee).await?;
     audit::record(&tx, actor, "sign_in.reset", employee).await?;

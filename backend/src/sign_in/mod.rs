@@ -5,9 +5,11 @@ mod attempts;
 mod authorize;
 mod budget;
 mod callback;
+mod callers;
 pub mod client_document;
 pub mod clients;
 pub mod cookies;
+mod demo_keys;
 mod gate;
 pub mod grants;
 pub mod identity;
@@ -24,14 +26,15 @@ use std::sync::Arc;
 pub use attempts::{Purpose, Visit};
 pub use authorize::send_to_provider;
 pub use budget::Budgets;
+pub use callers::{Identified, caller_with_access, identify};
+pub use demo_keys::DEMO_PEOPLE;
 pub use gate::Gate;
-pub use grants::active_caller;
 use mcp_app_kit::Error;
 use poem::{Endpoint, EndpointExt, Route, endpoint::make_sync, get, post};
 use portal_config::Settings;
 pub use strangers::StrangerLog;
 
-use crate::{Portal, web::Form};
+use crate::{Portal, browser::Form};
 
 /// The one scope: all that the person's roles allow.
 pub const SCOPE: &str = "portal";
@@ -54,8 +57,8 @@ fn asks_only_for_us(settings: &Settings, request: &Form) -> bool {
     })
 }
 
-pub fn routes(route: Route, portal: &Arc<Portal>) -> Route {
-    let Budgets { starting, continuing, tokens } = &portal.sign_in_budgets;
+pub fn routes(route: Route, portal: &Arc<Portal>, budgets: &Budgets) -> Route {
+    let Budgets { starting, continuing, tokens } = budgets;
     let endpoints = [
         ("/.well-known/oauth-protected-resource", get(metadata::protected_resource).boxed()),
         ("/.well-known/oauth-protected-resource/mcp", get(metadata::protected_resource).boxed()),

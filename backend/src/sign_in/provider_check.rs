@@ -13,7 +13,7 @@ use super::{
     grants::{self, Grant},
     upstream::{Provider, Standing},
 };
-use crate::{Actor, Portal, params};
+use crate::{Portal, params};
 
 /// Well within the time that hosts wait for a refresh.
 const HOST_WAIT: Duration = Duration::from_secs(8);
@@ -89,7 +89,7 @@ async fn check(portal: &Portal, grant: &Grant, key: &Key) -> anyhow::Result<bool
         Ok(Standing::Good { next_token: Some(token) }) => key.seal(&token)?,
         Ok(Standing::Good { next_token: None }) => sealed,
         Ok(Standing::Ended) => {
-            let actor = Actor::new(&grant.employee_id, &grant.client, portal.now());
+            let actor = grant.actor(portal);
             grants::end(portal.db.begin().await?, &actor, &grant.id, "sign_out.provider").await?;
             return Ok(false);
         }

@@ -22,7 +22,7 @@ use super::{
     provider_check::{self, Key},
     redirects, resource,
 };
-use crate::{Actor, Portal, db::Transaction, spelling::digest, web::Form};
+use crate::{Portal, browser::Form, db::Transaction, spelling::digest};
 
 /// A refresh token may be sent again this soon, by a host whose reply was lost or whose workers raced. Hosts have been
 /// seen to do so after 76 seconds: https://github.com/comet-ml/opik/pull/8286
@@ -159,7 +159,7 @@ async fn exchange(portal: &Arc<Portal>, request: &Request, body: Body) -> Result
 
     if credential.retires_at.is_some_and(|end| end < now.timestamp()) {
         drop(tx);
-        let actor = Actor::new(&grant.employee_id, &grant.client, now);
+        let actor = grant.actor(portal);
         portal.read_log.record(&actor, "sign_in.refused.twin_ended", &grant.id).await?;
         return Err(Refusal::dead_grant());
     }
@@ -178,7 +178,7 @@ async fn exchange(portal: &Arc<Portal>, request: &Request, body: Body) -> Result
     };
     // Either the client or a thief holds a copy, and nothing says which is asking. So the whole sign-in ends.
     if let Some(fault) = fault {
-        grants::end(tx, &Actor::new(&grant.employee_id, &grant.client, now), &grant.id, fault).await?;
+        grants::end(tx, &grant.actor(portal), &grant.id, fault).await?;
         return Err(Refusal::dead_grant());
     }
     let mut key = Key::carried_by(secret);
@@ -235,7 +235,7 @@ pub(super) async fn revoke(request: &Request, body: Body, Data(portal): Data<&Ar
         let found = presented(&tx, form.required("token")?, &client.id, now).await?;
         // A code is no token: it stays in the browser's history, and no verifier comes with it here.
         if let Some((_, grant)) = found.filter(|(credential, _)| credential.kind != grants::CODE) {
-            grants::end(tx, &Actor::new(&grant.employee_id, &grant.client, now), &grant.id, "sign_out.client").await?;
+            grants::end(tx, &grant.actor(portal), &grant.id, "sign_out.client").await?;
         }
         Ok::<_, Refusal>(Response::default())
     };

@@ -27,7 +27,8 @@ use super::{
     identity::{Claims, Vendor},
     redirects,
 };
-use crate::{Portal, paging, web::Form};
+use crate::{Portal, browser::Form, paging, portal::support_contact};
+use portal_frontend::words;
 
 const TIME_LIMIT: Duration = Duration::from_secs(6);
 const OFFLINE_ACCESS: &str = "offline_access";
@@ -154,10 +155,7 @@ impl Provider {
         let settings = &portal.settings;
         Self::reach(settings, portal.http()?).await.map_err(|cause| {
             tracing::warn!("cannot reach the identity provider: {cause:#}");
-            let contact = &settings.support_contact;
-            Error::unavailable(format!(
-                "Your company's sign-in service is not answering. Try again in a few minutes, or tell {contact}."
-            ))
+            Error::unavailable(words::provider_not_answering(support_contact(settings)))
         })
     }
 
@@ -211,11 +209,7 @@ impl Provider {
         };
         answer.await.map_err(|cause| {
             tracing::warn!("a sign-in failed at the identity provider: {cause:#}");
-            Error::new(
-                Code::Forbidden,
-                "Your company's sign-in service did not confirm who you are. Start again. \
-                The portal's log has the cause.",
-            )
+            Error::new(Code::Forbidden, words::provider_did_not_confirm())
         })
     }
 

@@ -1,7 +1,7 @@
 //! Amounts as exports write them: `$1,234.56`, `1.234,56 €`, `($991.10)`, `991.10-`, `1'234.56`, `1,23,456.00`.
 
-use iso_currency::Currency;
 use portal_config::mapping::DecimalMark;
+use portal_model::Currency;
 use rust_decimal::Decimal;
 
 const SPACERS: [char; 6] = [' ', '\'', '’', '\u{a0}', '\u{202f}', '\u{2009}'];
@@ -95,7 +95,7 @@ fn is_decoration(text: &str) -> bool {
     };
     let letters = text.trim_matches(is_mark);
     letters.is_empty()
-        || crate::money::currency(letters).is_some()
+        || Currency::typed(letters).is_some()
         || ["US", "kr", "kr.", "zł", "Fr.", "Rs", "Rs."].contains(&letters)
 }
 
@@ -103,9 +103,9 @@ fn is_decoration(text: &str) -> bool {
 pub fn contradicting_sign(text: &str, currency: Currency) -> Option<String> {
     let (before, _, after) = split(text)?;
     [before, after].into_iter().filter(|beside| !beside.is_empty()).find_map(|beside| {
-        let code = crate::money::currency(beside.trim_matches(|letter: char| !letter.is_alphabetic()));
+        let code = Currency::typed(beside.trim_matches(|letter: char| !letter.is_alphabetic()));
         let sign = beside.chars().find(|letter| CURRENCY_SIGNS.contains(letter));
-        let wrong_sign = sign.filter(|sign| !currency.symbol().symbol.contains(*sign)).map(String::from);
+        let wrong_sign = sign.filter(|sign| !currency.has_sign(*sign)).map(String::from);
         code.filter(|code| *code != currency).map(|code| code.code().to_owned()).or(wrong_sign)
     })
 }

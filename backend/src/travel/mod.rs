@@ -1,41 +1,25 @@
-//! Trips, allowances, claims and their repayment.
+//! Trips and expense claims, which are two kinds of request, and the rates that price them.
 
-mod allowance;
-pub mod claims;
-mod conversion;
-pub mod flags;
-mod lines;
-pub mod localities;
-mod mileage;
-pub mod payslip_line;
-mod per_diem;
-pub mod receipts;
-pub mod repayment;
-mod schemes;
-pub mod store;
+pub mod claim;
+mod overview;
+pub mod rates;
 mod tools;
-pub mod view;
+mod trip;
 
-use chrono::NaiveDate;
-use serde::{Deserialize, Serialize};
+pub use claim::Claims;
+use portal_config::Settings;
+use portal_model::{Currency, EmployeeId};
 pub use tools::tools;
+pub use trip::Trips;
 
-/// Its destination is the request's title, and its estimated cost the request's total.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Trip {
-    pub purpose: String,
-    pub start: NaiveDate,
-    pub end: NaiveDate,
-}
+use crate::{db::Reader, payroll, people};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Claim {
-    pub trip_id: Option<String>,
-    pub is_trip_approved: bool,
-    pub lines: Vec<lines::Line>,
-    /// What checking its lines and receipts found. Submitting freezes this with the amounts.
-    pub findings: Vec<String>,
-    pub mentions: Vec<payslip_line::Mention>,
-    /// A payslip paid it while its batch was unpaid, so that batch's file leaves it out.
-    pub is_out_of_batch: bool,
+/// The currency in which someone is repaid: their record's, else their pay's, else their country's.
+async fn currency_of(db: &Reader, settings: &Settings, id: &EmployeeId) -> anyhow::Result<Currency> {
+    let person = people::store::get(db, id).await?;
+    let own = match person.currency {
+        Some(currency) => Some(currency),
+        None => payroll::store::latest_currency(db, id).await?,
+    };
+    Ok(own.or(person.home_currency()).unwrap_or(settings.travel.currency))
 }

@@ -8,41 +8,46 @@ use poem::{
     Body, IntoResponse, Request, Response, handler,
     web::{Data, Redirect},
 };
-use portal_frontend::pages::{ConnectedApps, Connection, SignIn};
+use portal_frontend::{
+    Phrase,
+    pages::{ConnectedApps, Connection, SignIn},
+    words as t,
+};
+use portal_model::{EmployeeId, GrantId};
 
-use super::{Form, notice, page, refuse_other_sites, session::Session};
+use super::session::Session;
 use crate::{
-    Portal, demo,
+    browser::{self, Form},
+    portal::Portal,
     sign_in::{
-        self, Purpose, StrangerLog, Visit,
+        self, DEMO_PEOPLE, Identified, Purpose, StrangerLog, Visit,
         cookies::{self, Jar},
-        grants::{self, BEARER, Identified, Kind},
+        grants::{self, BEARER, Kind},
     },
 };
 
 /// Only a page of the portal, so that a link to sign-in cannot lead elsewhere.
 fn next_page(form: &Form) -> &str {
-    let is_plain = |next: &str| {
-        next.len() < 200 && next.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-?=".contains(&byte))
+    let is_made_of =
+        |text: &str, marks: &[u8]| text.bytes().all(|it| it.is_ascii_alphanumeric() || marks.contains(&it));
+    let is_plain = |next: &&str| {
+        let (path, query) = next.split_once('?').unwrap_or((next, ""));
+        next.len() < 2000 && path.starts_with("/portal/") && is_made_of(path, b"/-") && is_made_of(query, b"=&%+-_.*")
     };
-    form.get("next").filter(|next| next.starts_with("/portal/") && is_plain(next)).unwrap_or("/portal")
+    form.get("next").filter(is_plain).unwrap_or("/portal")
 }
 
-fn sign_in_form(portal: &Portal, next: &str, error: Option<&str>) -> Result<Response> {
+fn sign_in_form(portal: &Portal, request: &Request, next: &str, error: Option<Phrase>) -> Result<Response> {
     let demo_people: Vec<_> =
-        demo::PEOPLE.iter().filter(|_| portal.is_demo).map(|person| (person.label, person.key)).collect();
-    page(&SignIn {
-        company: &portal.settings.company_name,
-        next,
-        has_provider: sign_in::is_on(&portal.settings, portal.is_demo),
-        demo_people: &demo_people,
-        error,
-    })
+        DEMO_PEOPLE.iter().filter(|_| portal.is_demo).map(|person| ((person.label)(), person.key)).collect();
+    let has_provider = sign_in::is_on(&portal.settings, portal.is_demo);
+    let form = SignIn { company: &portal.settings.company_name, next, has_provider, demo_people: &demo_people, error };
+    browser::page(&form, browser::locale(request, None))
 }
 
 #[handler]
 pub fn sign_in_page(request: &Request, Data(portal): Data<&Arc<Portal>>) -> Result<Response> {
-    sign_in_form(portal, next_page(&Form::of_query(request)?), None)
+    sign_in_form(portal, request, next_page(&Form::of_query(request)?), None)
 }
 
 #[handler]
@@ -54,7 +59,7 @@ pub async fn start_sign_in(
 ) -> Response {
     let started = async {
         // No session exists yet to tie a CSRF token to.
-        refuse_other_sites(portal, request)?;
+        browser::refuse_other_sites(&portal.settings, request)?;
         let form = Form::of_body(request, body).await?;
         match sign_in::is_on(&portal.settings, portal.is_demo) {
             true => {
@@ -62,23 +67,26 @@ pub async fn start_sign_in(
                 let visit = Visit { chooses_account: form.get("another_account").is_some(), ..visit };
                 sign_in::send_to_provider(portal, request, visit).await
             }
-            false => with_key(portal, strangers, &form).await,
+            false => with_key(portal, request, strangers, &form).await,
         }
     };
-    started.await.unwrap_or_else(|error| notice(portal, "Sign-in did not start", &error))
+    started.await.unwrap_or_else(|error| {
+        browser::notice(&portal.settings, browser::locale(request, None), t::sign_in_did_not_start(), &error)
+    })
 }
 
-async fn with_key(portal: &Portal, strangers: &StrangerLog, form: &Form) -> Result<Response> {
-    let (key, now) = (form.get("key").unwrap_or_default().trim(), portal.now());
+async fn with_key(portal: &Portal, request: &Request, strangers: &StrangerLog, form: &Form) -> Result<Response> {
+    let key = form.get("key").unwrap_or_default().trim();
     // No token has the empty audience, so only a key passes.
-    let Some(Identified { caller, grant_id: key_id, .. }) = grants::identify(&portal.db, BEARER, key, "", now).await?
+    let Some(Identified { caller, grant_id: key_id, .. }) =
+        sign_in::identify(portal, BEARER, key, "", portal.now()).await?
     else {
         strangers.record(portal, "web page", "refused.credential").await;
-        let refused = sign_in_form(portal, next_page(form), Some("That key is not valid, or no longer is."))?;
+        let refused = sign_in_form(portal, request, next_page(form), Some(t::key_not_valid()))?;
         return Ok(refused.with_status(Code::Forbidden.status()).into_response());
     };
     let tx = portal.db.begin().await?;
-    let session = cookies::start_session(&tx, &portal.settings, &caller.id, Some(key_id), now).await?;
+    let session = cookies::start_session(portal, &tx, &EmployeeId::new(caller.id), Some(key_id)).await?;
     tx.commit().await?;
     Ok(Jar::Session.write(&portal.settings, &session, Redirect::see_other(next_page(form)).into_response()))
 }
@@ -96,17 +104,21 @@ pub async fn sign_out(session: Session, request: &Request, body: Body) -> Respon
 #[handler]
 pub async fn apps(session: Session) -> Response {
     let listing = async {
-        let grants = grants::connections_of(&session.portal.db, &session.caller.id, session.portal.now()).await?;
-        let connections = grants.into_iter().map(|grant| Connection {
-            since: DateTime::from_timestamp(grant.created_at, 0).unwrap_or_default().date_naive(),
-            is_key: grant.kind == Kind::Key,
-            id: grant.id,
-            name: grant.client,
-        });
-        page(&ConnectedApps {
-            frame: session.frame("Apps").await?,
+        let grants = grants::connections_of(&session.portal.db, &session.employee(), session.portal.now()).await?;
+        let zone = session.portal.settings.time_zone.or_own(session.caller.time_zone.as_deref());
+        let connections = grants
+            .into_iter()
+            .map(|grant| Connection {
+                since: zone.date_at(DateTime::from_timestamp(grant.created_at, 0).unwrap_or_default()),
+                is_key: grant.kind == Kind::Key,
+                name: grant.shown_name(),
+                id: grant.id,
+            })
+            .collect();
+        session.page(&ConnectedApps {
+            frame: session.frame("/portal/apps", t::apps()).await?,
             mcp_url: session.portal.settings.url("/mcp"),
-            connections: connections.collect(),
+            connections,
         })
     };
     session.respond(listing).await
@@ -117,17 +129,13 @@ pub async fn disconnect(session: Session, request: &Request, body: Body) -> Resp
     let disconnected = async {
         let form = session.form(request, body).await?;
         if session.portal.is_demo {
-            return Err(Error::conflict("The demo's published keys cannot be disconnected."));
+            return Err(Error::conflict(t::demo_keys_stay()));
         }
         let tx = session.portal.db.begin().await?;
-        let own = grants::find(&tx, form.required("id")?).await?.filter(|grant| grant.employee_id == session.caller.id);
-        grants::end(
-            tx,
-            &session.actor(),
-            &own.ok_or_else(|| Error::not_found("That app is not connected."))?.id,
-            "sign_out.disconnect",
-        )
-        .await?;
+        let grant = grants::find(&tx, &GrantId::new(form.required("id")?)).await?;
+        let own = grant.filter(|grant| grant.employee_id == session.employee());
+        let own = own.ok_or_else(|| Error::not_found(t::app_not_connected()))?;
+        grants::end(tx, &session.actor(), &own.id, "sign_out.disconnect").await?;
         Ok(Redirect::see_other("/portal/apps").into_response())
     };
     session.respond(disconnected).await

@@ -1,164 +1,135 @@
-//! The admin page: upload, preview, import and release, through the same code as the commands.
+//! The admin page. Each of its routes turns a form into a call of one of `admin`'s tools.
 
-use askama::Template;
-use clap::{Parser, ValueEnum};
-use indicatif::ProgressBar;
+use bytes::Bytes;
 use mcp_app_kit::{Code, Error, Result, http::read_body};
 use poem::{
     Body, FromRequest, IntoResponse, Request, RequestBody, Response, handler,
-    web::{Json, Multipart, Redirect},
+    web::{Multipart, Redirect},
 };
-use portal_config::mapping::Mapping;
-use portal_frontend::pages::{Admin, ImportReport, Notice, RunRow};
+use portal_frontend::{
+    Worded,
+    pages::{Admin, ImportReport, Notice},
+    words as t,
+};
+use portal_model::{Role, RunId, RunNote};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::session::Session;
 use crate::{
+    admin::{ForPage, IMPORTS, Upload},
+    browser,
     documents::FileType,
-    import::{File, Import, Kind, Options},
-    payroll::{
-        self,
-        runs::{self, RunStatus},
-    },
-    people::{
-        self,
-        roles::{ADMIN, FINANCE, PAYROLL},
-    },
+    import::Kind,
 };
 
 const UPLOAD_LIMIT: usize = 64 << 20;
-const RUNS_SHOWN: usize = 24;
-const LINES_SHOWN: usize = 500;
-/// One import may take 600 MB, so a process runs one at a time.
-static IMPORT_UNDER_WAY: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
-/// Each kind of import, and who may run it.
-const IMPORTS: [(&str, &[&str]); 4] =
-    [("people", &[ADMIN]), ("pay", &[PAYROLL]), ("leave", &[ADMIN]), ("rates", &[ADMIN, FINANCE])];
+
+async fn call<T: DeserializeOwned>(session: &Session, tool: &str, arguments: Value, file: Option<Bytes>) -> Result<T> {
+    let reply = session.dispatcher.call_from_own_page(&session.caller, tool, arguments, file).await?;
+    Ok(serde_json::from_str::<ForPage<T>>(&reply.json).map_err(anyhow::Error::new)?.content)
+}
+
+async fn require_a_role(session: &Session) -> Result<()> {
+    if session.has_admin_page() {
+        return Ok(());
+    }
+    session.portal.read_log.record(&session.actor(), "refused.forbidden", "admin page").await?;
+    Err(Error::new(Code::Forbidden, t::admin_page_needs_role()))
+}
 
 #[handler]
 pub async fn page(session: Session) -> Response {
     let admin_page = async {
-        session.require(&[ADMIN, PAYROLL, FINANCE], "admin page").await?;
-        let (has, mut rows) = (|role: &&str| session.caller.has_role(role), None);
-        if has(&PAYROLL) {
-            let row = |run: runs::Run| RunRow {
-                id: run.id,
-                pay_date: run.pay_date,
-                status: run.status_name(),
-                summary: run.describe(),
-                can_release: matches!(run.status, RunStatus::Draft | RunStatus::Withdrawn) && run.blocked_by.is_none(),
-                can_withdraw: run.is_live(),
-            };
-            rows = Some(runs::latest(&session.portal.db, RUNS_SHOWN).await?.into_iter().map(row).collect());
-            session.portal.read_log.record(&session.actor(), "pay.read_runs", "").await?;
-        }
-        let kinds = IMPORTS.iter().filter(|(_, roles)| roles.iter().any(has)).map(|(kind, _)| *kind).collect();
-        super::page(&Admin { frame: session.frame("Admin").await?, kinds, runs: rows, can_export_changes: has(&ADMIN) })
+        require_a_role(&session).await?;
+        let has = |role: &&str| session.caller.has_role(role);
+        let label = |kind| match kind {
+            Kind::People => t::holds_people(),
+            Kind::Leave => t::holds_leave(),
+            Kind::Rates => t::holds_rates(),
+            Kind::Pay | Kind::Documents => t::pay(),
+        };
+        let allowed = IMPORTS.iter().filter(|(_, roles)| roles.iter().any(has));
+        let kinds = allowed.map(|(kind, _)| (kind.name(), label(*kind))).collect();
+        let runs = match has(&Role::Payroll.name()) {
+            true => Some(call(&session, "list_runs", json!({}), None).await?),
+            false => None,
+        };
+        let frame = session.frame("/portal/admin", t::role_admin()).await?;
+        session.page(&Admin { frame, kinds, runs, can_export_changes: has(&Role::Admin.name()) })
     };
     session.respond(admin_page).await
 }
 
-struct Upload {
+#[derive(Default)]
+struct ImportForm {
     kind: String,
-    file: File,
-    options: Options,
+    file: Option<Bytes>,
+    upload: Upload,
 }
 
-/// Every field but the three named is one of the command's flags, and is read by the command's own parser.
-async fn read_upload(request: &Request, body: Body) -> Result<Upload> {
-    let unreadable = |cause: &dyn std::fmt::Display| Error::invalid("", format!("The upload cannot be read: {cause}"));
+/// Every field but the three named is one of the command's flags.
+async fn read_form(request: &Request, body: Body) -> Result<ImportForm> {
+    let unreadable = || Error::invalid("", t::upload_unreadable());
     let mut body = RequestBody::new(read_body(request, body, UPLOAD_LIMIT).await?.into());
-    let mut fields = Multipart::from_request(request, &mut body).await.map_err(|error| unreadable(&error))?;
-    let (mut kind, mut file, mut mapping, mut flags) =
-        (String::new(), None, Mapping::default(), vec!["import".to_owned()]);
-    while let Some(field) = fields.next_field().await.map_err(|error| unreadable(&error))? {
-        let (name, file_name) =
-            (field.name().unwrap_or_default().to_owned(), field.file_name().unwrap_or_default().to_owned());
-        let bytes = field.bytes().await.map_err(|error| unreadable(&error))?;
+    let mut fields = Multipart::from_request(request, &mut body).await.map_err(|_| unreadable())?;
+    let mut form = ImportForm::default();
+    while let Some(field) = fields.next_field().await.map_err(|_| unreadable())? {
+        let name = field.name().unwrap_or_default().replace('_', "-");
+        let file_name = field.file_name().unwrap_or_default().to_owned();
+        let bytes = field.bytes().await.map_err(|_| unreadable())?;
         if name == "file" {
-            file = Some(File { name: file_name, bytes });
+            form.file = Some(bytes.into());
+            form.upload.file_name = file_name;
             continue;
         }
-        match (name.replace('_', "-").as_str(), &*String::from_utf8_lossy(&bytes)) {
+        match (name.as_str(), &*String::from_utf8_lossy(&bytes)) {
             (_, "") => {}
-            ("kind", text) => kind = text.into(),
-            ("mapping", text) => {
-                mapping = Mapping::parse(text).map_err(|error| Error::invalid("mapping", error.to_string()))?
-            }
-            (flag, "true") => flags.push(format!("--{flag}")),
-            (flag, value) => flags.push(format!("--{flag}={value}")),
+            ("kind", text) => form.kind = text.into(),
+            ("mapping", text) => form.upload.mapping = text.into(),
+            (flag, "true") => form.upload.flags.push(format!("--{flag}")),
+            (flag, value) => form.upload.flags.push(format!("--{flag}={value}")),
         }
     }
-    let options = Options::try_parse_from(flags)
-        .map_err(|error| Error::invalid("", error.to_string().lines().next().unwrap_or_default()))?;
-    Ok(Upload {
-        kind,
-        file: file.ok_or_else(|| Error::invalid("file", "Choose a file."))?,
-        options: Options { mapping, ..options },
-    })
+    Ok(form)
 }
 
 #[handler]
-pub async fn import(session: Session, request: &Request, body: Body) -> Result<Json<Value>> {
-    session.check_header(request).await?;
-    session.require(&[ADMIN, PAYROLL, FINANCE], "import").await?;
-    let Upload { kind, file, options } = read_upload(request, body).await?;
-    let (_, roles) = IMPORTS
-        .iter()
-        .find(|(known, _)| *known == kind)
-        .ok_or_else(|| Error::invalid("kind", "Choose what the file holds."))?;
-    session.require(roles, &format!("import {kind}")).await?;
-    if session.portal.is_demo && !options.dry_run {
-        return Err(Error::new(
-            Code::Forbidden,
-            "The demo has no sign-in, so it previews files and imports none. Use `employee-portal serve`.",
-        ));
-    }
-    let kind = Kind::from_str(&kind, false).map_err(|fault| Error::invalid("kind", fault))?;
-    let (portal, actor, runtime) = (session.portal.clone(), session.actor(), tokio::runtime::Handle::current());
-    if options.dry_run {
-        portal.read_log.record(&actor, &format!("{kind:?}.preview").to_lowercase(), "").await?;
-    }
-    // A large file takes seconds of work, which must not hold up other requests.
-    let running = IMPORT_UNDER_WAY.lock().await;
-    let work = move || {
-        let _until_done = running;
-        runtime.block_on(
-            Import { portal: &portal, actor: &actor, options: &options, progress: ProgressBar::hidden() }
-                .file(kind, file),
-        )
+pub async fn import(session: Session, request: &Request, body: Body) -> Response {
+    let imported = async {
+        session.check_header(request).await?;
+        // Before a large body is read. The tool then checks the role for this kind of file.
+        require_a_role(&session).await?;
+        let ImportForm { kind, file, upload } = read_form(request, body).await?;
+        if IMPORTS.iter().all(|(known, _)| known.name() != kind) {
+            return Err(Error::invalid("kind", t::choose_what_it_holds()));
+        }
+        let report: ImportReport = call(&session, &format!("import_{kind}"), json!(upload), file).await?;
+        Ok(json!({ "html": browser::render(&report, &session.locale)?, "refused": report.is_refused }))
     };
-    let report = tokio::task::spawn_blocking(work).await.map_err(anyhow::Error::new)??;
-    let shown = ImportReport {
-        verdict: &report.verdict(),
-        is_refused: report.is_refused(),
-        columns: &report.columns,
-        summary: &report.summary,
-        notes: &report.notes[..report.notes.len().min(LINES_SHOWN)],
-        problems: report.problems(),
-        mapping: report.mapping.as_deref(),
-    };
-    Ok(Json(json!({ "html": shown.render().map_err(anyhow::Error::new)?, "refused": report.is_refused() })))
+    session.reply(imported.await)
 }
 
 #[handler]
 pub async fn change_run(session: Session, request: &Request, body: Body) -> Response {
     let changed = async {
         let form = session.form(request, body).await?;
-        session.require(&[PAYROLL], "pay runs").await?;
-        let id = form.required("id")?.parse().map_err(|_| Error::invalid("id", "This is not a run's number."))?;
-        let tx = session.portal.db.begin().await?;
-        let notes = match form.required("action")? {
-            "release" => payroll::release(&tx, &session.portal, &session.actor(), id).await?,
-            "withdraw" => payroll::withdraw(&tx, &session.portal, &session.actor(), id).await?,
-            _ => return Err(Error::invalid("action", "Choose release or withdraw.")),
+        let id: RunId = form.required("id")?.parse().map_err(|_| Error::invalid("id", t::parameter_missing("id")))?;
+        let tool = match form.required("action")? {
+            "release" => "release_run",
+            "withdraw" => "withdraw_run",
+            _ => return Err(Error::invalid("action", t::parameter_missing("action"))),
         };
-        tx.commit().await?;
+        let notes: Vec<RunNote> = call(&session, tool, json!({ "id": id }), None).await?;
         if notes.is_empty() {
             return Ok(Redirect::see_other("/portal/admin#runs").into_response());
         }
-        let (company, heading) = (&session.portal.settings.company_name, "Done, with claims to check");
-        super::page(&Notice { company, heading, message: &notes.join("\n") })
+        let paragraphs = notes.iter().map(RunNote::words).collect();
+        session.page(&Notice {
+            company: &session.portal.settings.company_name,
+            heading: t::done_with_claims(),
+            paragraphs,
+        })
     };
     session.respond(changed).await
 }
@@ -166,10 +137,8 @@ pub async fn change_run(session: Session, request: &Request, body: Body) -> Resp
 #[handler]
 pub async fn profile_changes(session: Session) -> Response {
     let download = async {
-        session.require(&[ADMIN], "profile changes").await?;
-        let mut csv = crate::spreadsheet::new_download();
-        people::changes::export(&session.portal, &session.actor(), &mut csv).await?;
-        FileType::CSV.download("profile changes", csv)
+        let csv: String = call(&session, "export_profile_changes", json!({}), None).await?;
+        FileType::CSV.download("profile changes", csv.into())
     };
     session.respond(download).await
 }

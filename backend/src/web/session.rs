@@ -2,61 +2,93 @@
 
 use std::sync::Arc;
 
+use askama::Template;
 use mcp_app_kit::{Caller, Code, Dispatcher, Error, Result};
-use poem::{Body, FromRequest, IntoResponse, Request, RequestBody, Response, http::Method, web::Redirect};
-use portal_frontend::pages::Frame;
+use poem::{
+    Body, FromRequest, IntoResponse, Request, RequestBody, Response,
+    http::Method,
+    web::{Json, Redirect},
+};
+use portal_frontend::{Phrase, pages::Frame, words as t};
+use portal_model::{Actor, EmployeeId, GrantId};
+use serde_json::{Value, json};
 
-use super::{Form, views::SECTIONS};
+use super::screens::SCREENS;
 use crate::{
-    Actor, Portal,
-    people::{
-        self,
-        roles::{ADMIN, FINANCE, PAYROLL},
-    },
-    sign_in::{
-        cookies::Jar,
-        grants::{self, COOKIE, Identified},
-    },
+    browser::{self, Form},
+    people,
+    portal::Portal,
+    sign_in::{self, Identified, cookies::Jar, grants::COOKIE},
     spelling::digest,
 };
+
+const CSRF_HEADER: &str = "x-csrf-token";
 
 pub struct Session {
     pub portal: Arc<Portal>,
     pub dispatcher: Arc<Dispatcher>,
     pub caller: Arc<Caller>,
-    pub grant_id: String,
-    csrf_token: String,
+    pub grant_id: GrantId,
+    pub locale: String,
+    pub csrf_token: String,
+}
+
+pub fn is_from_script(request: &Request) -> bool {
+    request.headers().contains_key(CSRF_HEADER)
+}
+
+/// For the page's script, which shows the message beside the field.
+fn failure(error: &Error, locale: &str) -> Response {
+    let body = json!({ "error": error.for_people().text(locale), "code": error.code, "field": error.field });
+    let mut response = error.clone().into_response();
+    response.set_body(body.to_string());
+    response
+}
+
+fn to_sign_in(request: &Request) -> Response {
+    let asked = request.uri().path_and_query().filter(|_| request.method() == Method::GET);
+    let next = asked.map_or("/portal", |it| it.as_str());
+    let query = url::form_urlencoded::Serializer::new(String::new()).append_pair("next", next).finish();
+    Redirect::see_other(format!("/portal/sign-in?{query}")).into_response()
 }
 
 impl<'a> FromRequest<'a> for Session {
     async fn from_request(request: &'a Request, _: &mut RequestBody) -> poem::Result<Self> {
-        let portal = request.data::<Arc<Portal>>().expect("each route has the portal").clone();
-        let dispatcher = request.data::<Arc<Dispatcher>>().expect("the server gives each route its dispatcher").clone();
-        let cookie = Jar::Session.read(&portal.settings, request).unwrap_or_default();
-        let found = grants::identify(&portal.db, COOKIE, &cookie, "", portal.now()).await.map_err(Error::from)?;
-        let Some(Identified { caller, grant_id, .. }) = found else {
-            if request.headers().contains_key("x-csrf-token") {
-                return Err(Error::new(Code::Unauthorized, "You are signed out.").into());
-            }
-            let next = request
-                .uri()
-                .path_and_query()
-                .filter(|_| request.method() == Method::GET)
-                .map_or("/portal", |it| it.as_str());
-            let query = url::form_urlencoded::Serializer::new(String::new()).append_pair("next", next).finish();
-            return Err(poem::Error::from_response(
-                Redirect::see_other(format!("/portal/sign-in?{query}")).into_response(),
-            ));
+        let portal = request.data::<Arc<Portal>>().expect("each route has the portal");
+        let locale = browser::locale(request, None);
+        let refusal = |error: Error| match error.code {
+            _ if is_from_script(request) => failure(&error, locale),
+            Code::Unauthorized => to_sign_in(request),
+            _ => browser::notice(&portal.settings, locale, t::did_not_work(), &error),
         };
-        // Only someone who holds the cookie can work the token out.
-        let csrf_token = digest(format!("csrf {cookie}"));
-        Ok(Self { caller: dispatcher.admit_known(caller, request)?, portal, dispatcher, grant_id, csrf_token })
+        Self::of(portal, request).await.map_err(|error| poem::Error::from_response(refusal(error)))
     }
 }
 
 impl Session {
+    async fn of(portal: &Arc<Portal>, request: &Request) -> Result<Self> {
+        let dispatcher = request.data::<Arc<Dispatcher>>().expect("the server gives each route its dispatcher").clone();
+        let cookie = Jar::Session.read(&portal.settings, request).unwrap_or_default();
+        let found = sign_in::identify(portal, COOKIE, &cookie, "", portal.now()).await?;
+        let Identified { caller, grant_id, .. } =
+            found.ok_or_else(|| Error::new(Code::Unauthorized, t::signed_out()))?;
+        Ok(Self {
+            locale: browser::locale(request, caller.language.as_deref()).into(),
+            caller: dispatcher.admit_known(caller, request)?,
+            // Only someone who holds the cookie can work the token out.
+            csrf_token: digest(format!("csrf {cookie}")),
+            portal: portal.clone(),
+            dispatcher,
+            grant_id,
+        })
+    }
+
+    pub fn employee(&self) -> EmployeeId {
+        EmployeeId::new(&self.caller.id)
+    }
+
     pub fn actor(&self) -> Actor {
-        Actor::new(&self.caller.id, &self.caller.client, self.portal.now())
+        self.portal.actor_for(&self.caller, self.portal.now())
     }
 
     async fn check_csrf(&self, given: Option<&str>) -> Result<()> {
@@ -64,12 +96,12 @@ impl Session {
             return Ok(());
         }
         self.portal.read_log.record(&self.actor(), "refused.csrf", "").await?;
-        Err(Error::new(Code::Forbidden, "This did not come from the portal's own page. Reload it and try again."))
+        Err(Error::new(Code::Forbidden, t::not_from_own_page()))
     }
 
     /// For a request from the page's script.
     pub async fn check_header(&self, request: &Request) -> Result<()> {
-        self.check_csrf(request.header("x-csrf-token")).await
+        self.check_csrf(request.header(CSRF_HEADER)).await
     }
 
     /// For a request from one of the page's forms.
@@ -78,33 +110,41 @@ impl Session {
         self.check_csrf(form.get("csrf")).await.map(|()| form)
     }
 
-    pub async fn require(&self, roles: &[&str], what: &str) -> Result<()> {
-        if roles.iter().any(|role| self.caller.has_role(role)) {
-            return Ok(());
-        }
-        self.portal.read_log.record(&self.actor(), "refused.forbidden", what).await?;
-        Err(Error::new(Code::Forbidden, format!("This needs the role {}.", roles.join(" or "))))
+    /// Every role has something to do on the admin page.
+    pub fn has_admin_page(&self) -> bool {
+        !self.caller.roles.is_empty()
     }
 
-    pub async fn frame(&self, current: &'static str) -> Result<Frame> {
-        let has = |role| self.caller.has_role(role);
-        let sections = SECTIONS.iter().filter(|section| section.is_listed && section.role.is_none_or(has));
-        let admin = [ADMIN, PAYROLL, FINANCE].into_iter().any(has).then_some(("Admin", "/portal/admin"));
+    pub async fn frame(&self, section: &'static str, title: Phrase) -> Result<Frame> {
+        let listed = SCREENS.iter().filter(|screen| screen.section == screen.path);
+        let allowed = listed.filter(|screen| screen.role.is_none_or(|role| self.caller.has_role(role.name())));
+        let admin = self.has_admin_page().then(|| (t::role_admin(), "/portal/admin"));
+        let links =
+            allowed.map(|screen| ((screen.title)(), screen.path)).chain(admin).chain([(t::apps(), "/portal/apps")]);
+        let links = links.collect();
         Ok(Frame {
             company: self.portal.settings.company_name.clone(),
-            person: people::store::name_of(&self.portal.db, &self.caller.id).await?,
+            person: people::store::name_of(&self.portal.db, &self.employee()).await?,
+            person_id: self.employee(),
             csrf_token: self.csrf_token.clone(),
-            links: sections
-                .map(|section| (section.label, section.path))
-                .chain(admin)
-                .chain([("Apps", "/portal/apps")])
-                .collect(),
-            current,
+            links,
+            section,
+            title,
         })
+    }
+
+    pub fn page(&self, template: &impl Template) -> Result<Response> {
+        browser::page(template, &self.locale)
     }
 
     /// Shows a failure as a page.
     pub async fn respond(&self, work: impl Future<Output = Result<Response>>) -> Response {
-        work.await.unwrap_or_else(|error| super::notice(&self.portal, "That did not work", &error))
+        work.await
+            .unwrap_or_else(|error| browser::notice(&self.portal.settings, &self.locale, t::did_not_work(), &error))
+    }
+
+    /// Answers the page's script.
+    pub fn reply(&self, outcome: Result<Value>) -> Response {
+        outcome.map_or_else(|error| failure(&error, &self.locale), |reply| Json(reply).into_response())
     }
 }

@@ -1,9 +1,7 @@
 //! How a second file of one pay date stands to the first.
 
-use crate::{
-    held::released,
-    support::{Company, PAY_HEADER, assert_contains},
-};
+use super::stored::released;
+use crate::support::{Company, PAY_HEADER, assert_contains};
 
 /// Lines such as `mina Salary 100`, all earned on one day.
 fn earnings(lines: &[&str]) -> String {

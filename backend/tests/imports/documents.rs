@@ -1,7 +1,5 @@
-use crate::{
-    held::rows,
-    support::{Company, PAY_HEADER, assert_contains},
-};
+use super::stored::rows;
+use crate::support::{Company, PAY_HEADER, assert_contains};
 
 const PDF: &str = "%PDF-1.7 a document";
 

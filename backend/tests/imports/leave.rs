@@ -1,9 +1,7 @@
 use serde_json::json;
 
-use crate::{
-    held::rows,
-    support::{Company, assert_contains},
-};
+use super::stored::rows;
+use crate::support::{Company, assert_contains};
 
 fn balances(company: &Company) -> Vec<String> {
     rows(
@@ -62,6 +60,6 @@ fn a_later_balance_replaces_one_of_another_spelling_by_the_date_in_its_title() {
     for (date, row) in [("Date: 11/30/2026", "Annual leave,12"), ("12/31/2026", "Annual Leave,7")] {
         company.import("leave", format!("As of {date}\nEmployee ID,Leave Type,Balance\nmina,{row}\n"), "");
     }
-    let held: Vec<String> = rows(&company, "SELECT balance || ' ' || as_of FROM leave_balances");
-    assert_eq!(held, ["7 2026-12-31"]);
+    let stored: Vec<String> = rows(&company, "SELECT balance || ' ' || as_of FROM leave_balances");
+    assert_eq!(stored, ["7 2026-12-31"]);
 }

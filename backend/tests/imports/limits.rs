@@ -2,10 +2,8 @@
 
 use std::fs::File;
 
-use crate::{
-    support::{Company, PAY_HEADER, assert_contains},
-    xlsx::workbook,
-};
+use super::xlsx::workbook;
+use crate::support::{Company, PAY_HEADER, assert_contains};
 
 #[test]
 fn an_oversized_file_is_refused_unread() {

@@ -1,6 +1,7 @@
 //! The examples in `docs/imports.md` work as they are printed.
 
-use crate::{held::released, support::Company};
+use super::stored::released;
+use crate::support::Company;
 
 fn examples(language: &str) -> Vec<&'static str> {
     let blocks = include_str!("../../../docs/imports.md").split("```").skip(1).step_by(2);

@@ -1,7 +1,5 @@
-use crate::{
-    held::{lines, of_people, released, rows},
-    support::{Company, PEOPLE, assert_contains},
-};
+use super::stored::{lines, of_people, released, rows};
+use crate::support::{Company, PEOPLE, assert_contains};
 
 /// The mapping file in a preview's output.
 fn offered_mapping(preview: &str) -> &str {
@@ -56,11 +54,11 @@ fn the_offered_mapping_is_edited_once_and_reused() {
 
 #[test]
 fn the_offered_mapping_as_it_stands_gives_the_same_reading() {
-    let company = crate::pay::company_of_the_journal();
-    let preview = company.import("pay", crate::pay::JOURNAL, "--dry-run --confirm-names");
+    let company = super::pay::company_of_the_journal();
+    let preview = company.import("pay", super::pay::JOURNAL, "--dry-run --confirm-names");
     company.write("pay.toml", offered_mapping(&preview));
-    company.import("pay", crate::pay::JOURNAL, "--confirm-names");
-    assert_contains(company.import("pay", crate::pay::JOURNAL, "--mapping pay.toml"), "Nothing changed");
+    company.import("pay", super::pay::JOURNAL, "--confirm-names");
+    assert_contains(company.import("pay", super::pay::JOURNAL, "--mapping pay.toml"), "Nothing changed");
 }
 
 #[test]

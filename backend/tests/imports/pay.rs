@@ -1,7 +1,5 @@
-use crate::{
-    held::{lines, released},
-    support::{Company, PAY_HEADER, assert_contains},
-};
+use super::stored::{lines, released};
+use crate::support::{Company, PAY_HEADER, assert_contains};
 
 /// Gusto's layout, with invented people and figures.
 pub const JOURNAL: &str = "\

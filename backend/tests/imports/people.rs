@@ -1,7 +1,5 @@
-use crate::{
-    held::of_people,
-    support::{Company, PEOPLE, assert_contains},
-};
+use super::stored::of_people;
+use crate::support::{Company, PEOPLE, assert_contains};
 
 #[test]
 fn managers_are_linked_by_id_address_or_name_and_doubtful_ones_are_reported() {
@@ -65,7 +63,7 @@ fn any_bad_row_stops_everything_and_every_problem_is_listed() {
 #[test]
 fn an_unusual_share_of_leavers_stops_and_asks() {
     let company = Company::staffed();
-    let active = || of_people(&company, "is_active").iter().filter(|it| *it == "1").count();
+    let active = || of_people(&company, "standing").iter().filter(|it| *it == "active").count();
     let half = PEOPLE.lines().take(5).collect::<Vec<_>>().join("\n");
     let refusal = company.import_fails("people", &half, "--skip-invalid");
     for part in ["deactivate 4 of 8", "--partial", "--allow-deactivations"] {
@@ -113,7 +111,7 @@ fn a_last_day_in_the_past_makes_a_leaver_unless_they_were_hired_again() {
         1,Ada Voss,2010-01-04,2020-06-30\n2,Bo Lind,2022-01-03,2020-06-30
         3,Cy Marsh,2010-01-04,0000-00-00\n4,Di Okafor,2010-01-04,2099-12-31";
     company.import("people", file, "");
-    assert_eq!(of_people(&company, "is_active"), ["0", "1", "1", "1"]);
+    assert_eq!(of_people(&company, "standing"), ["left", "active", "active", "active"]);
 }
 
 #[test]
@@ -124,7 +122,7 @@ fn placeholders_are_empty_cells_and_a_status_may_carry_a_reason() {
         Marsh,,,,,Full-Time";
     assert!(!company.import("people", file, "").contains("Notes"));
     assert_eq!(of_people(&company, "COALESCE(email, manager_id, hire_date, country)"), ["", "NA", ""]);
-    assert_eq!(of_people(&company, "is_active"), ["1", "0", "1"]);
+    assert_eq!(of_people(&company, "standing"), ["active", "left", "active"]);
 }
 
 #[test]
@@ -150,7 +148,7 @@ fn a_rehire_date_outranks_an_earlier_leaving() {
     let file = "Employee ID,Name,Hire Date,Termination Date,Rehire Date
         1,Ada Voss,2020-01-06,2023-03-31,2025-02-03\n2,Bo Lind,2020-01-06,2026-03-31,2025-02-03\n";
     company.import("people", file, "");
-    assert_eq!(of_people(&company, "is_active"), ["1", "0"]);
+    assert_eq!(of_people(&company, "standing"), ["active", "left"]);
 }
 
 #[test]

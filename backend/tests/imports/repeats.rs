@@ -6,10 +6,8 @@ use proptest::{
     test_runner::{Config, RngAlgorithm, TestRng, TestRunner},
 };
 
-use crate::{
-    held::{of_people, rows},
-    support::{Company, assert_contains},
-};
+use super::stored::{of_people, rows};
+use crate::support::{Company, assert_contains};
 
 const KINDS: [&str; 6] = ["earning", "tax", "deduction", "reimbursement", "non-cash", "employer"];
 
@@ -49,7 +47,7 @@ fn files(people: &[Person]) -> [(&'static str, &'static str, &'static str, Vec<S
 
 fn everything(company: &Company) -> [Vec<String>; 4] {
     [
-        of_people(company, "name || COALESCE(manager_id, '') || CAST(is_active AS TEXT) || source || as_of"),
+        of_people(company, "name || COALESCE(manager_id, '') || standing || source || as_of"),
         rows(company, "SELECT CAST(run_id AS TEXT) || id || lines FROM payslips ORDER BY 1"),
         rows(company, "SELECT employee_id || balance || as_of FROM leave_balances ORDER BY 1"),
         vec![company.ok("run list"), company.ok("audit")],

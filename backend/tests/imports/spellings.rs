@@ -1,9 +1,7 @@
 //! Files as people and spreadsheets save them.
 
-use crate::{
-    held::{lines, of_people, released},
-    support::{Company, PAY_HEADER, assert_contains},
-};
+use super::stored::{lines, of_people, released};
+use crate::support::{Company, PAY_HEADER, assert_contains};
 
 #[test]
 fn one_cell_settles_a_columns_date_order_and_old_years_stay_in_the_past() {

@@ -1,8 +1,8 @@
-use crate::{
-    held::{of_people, released},
-    support::{Company, assert_contains},
+use super::{
+    stored::{of_people, released},
     xlsx::workbook,
 };
+use crate::support::{Company, assert_contains};
 
 #[test]
 fn people_are_found_behind_a_cover_sheet_and_under_a_title() {

@@ -5,10 +5,8 @@ use std::collections::BTreeSet;
 use mcp_app_kit::testing::{Client, Transport};
 use serde_json::{Value, json};
 
-use crate::{
-    requests::*,
-    support::{Company, assert_contains},
-};
+use super::requests::*;
+use crate::support::{Company, assert_contains};
 
 /// Mina owns the records. Ines is her colleague, Hugo her manager and Odile his; the last three hold a role each.
 const PEOPLE: [&str; 7] = ["mina", "ines", "hugo", "odile", "cleo", "gita", "pavel"];
@@ -53,7 +51,12 @@ fn table() -> Vec<Row> {
         ),
         ("save_trip", On::Nothing, |_| trip(), ALL),
         ("save_claim", On::Nothing, |_| json!({ "title": "New", "lines": [] }), ALL),
-        ("save_claim", On::Draft, |it| json!({ "id": it["id"], "title": "Edited", "lines": [] }), "mina"),
+        (
+            "save_claim",
+            On::Draft,
+            |it| json!({ "id": it["id"], "revision": it["revision"], "title": "Edited", "lines": [] }),
+            "mina",
+        ),
         ("attach_receipt", On::Draft, |it| json!({ "id": it["id"], "upload": { "name": "a", "base64": PNG } }), "mina"),
         ("remove_receipt", On::Draft, |it| json!({ "id": it["id"], "receipt_id": receipt(it) }), "mina"),
         ("submit_request", On::Draft, id, "mina"),

@@ -1,10 +1,8 @@
 use mcp_app_kit::testing::Client;
 use serde_json::{Value, json};
 
-use crate::{
-    requests::*,
-    support::{Company, assert_contains},
-};
+use super::requests::*;
+use crate::support::{Company, assert_contains};
 
 /// In GSA's layout. Chicago has its published rates for these months, and the other rates are invented.
 const TABLE: &str = "\
@@ -99,10 +97,7 @@ async fn a_listed_place_has_its_seasons_and_an_unlisted_one_gets_a_choice() {
         assert_eq!(mina.call("estimate_trip", to(typed)).await["destination"], row, "{typed}");
     }
     let unlisted = mina.refused("estimate_trip", to("Evanston, IL")).await;
-    assert_contains(
-        unlisted["error"].as_str().unwrap(),
-        "Choose from \"Chicago, IL\", \"East St. Louis / O'Fallon, IL\", or \"standard\"",
-    );
+    assert_contains(unlisted["error"].as_str().unwrap(), "“Chicago, IL”, “East St. Louis / O'Fallon, IL”, “standard”");
 
     // A season that ends on 28 February holds on the 29th.
     company.import(

@@ -2,10 +2,8 @@ use chrono::TimeDelta;
 use futures_util::future::join_all;
 use serde_json::json;
 
-use crate::{
-    requests::*,
-    support::{Company, PEOPLE, assert_contains},
-};
+use super::requests::*;
+use crate::support::{Company, PEOPLE, assert_contains};
 
 #[tokio::test]
 async fn a_claim_goes_to_the_manager_then_finance_and_says_who_holds_it() {
@@ -23,7 +21,7 @@ async fn a_claim_goes_to_the_manager_then_finance_and_says_who_holds_it() {
     let halfway = approve(&hugo, &submitted).await;
     assert_eq!(
         (&halfway["status"], &halfway["holder"]),
-        (&json!("submitted"), &json!({ "name": "Finance", "since": "2027-02-12" }))
+        (&json!("submitted"), &json!({ "name": "Finance", "since": "2027-02-12", "fact": { "role": "finance" } }))
     );
     let travel = mina.mcp("tools/call", json!({ "name": "get_travel" })).await.unwrap();
     assert_contains(&travel["content"][0]["text"], "submitted, with Finance since 12 Feb 2027");
@@ -49,7 +47,7 @@ async fn a_return_needs_a_reason_and_voids_earlier_approvals_and_clicks() {
     assert_eq!(cleo.call("decide_request", click(&halfway, "return")).await["status"], "returned");
     let again = submit(
         &mina,
-        &mina.call("save_claim", json!({ "id": first["id"], "title": "More", "lines": [taxi("640")] })).await,
+        &mina.call("save_claim", json!({ "id": first["id"], "revision": reload(&mina, &first).await["revision"], "title": "More", "lines": [taxi("640")] })).await,
     )
     .await;
     assert_eq!(again["holder"]["name"], "Hugo Ferreira");
@@ -122,9 +120,7 @@ async fn a_request_follows_a_change_of_manager_and_the_new_one_is_told() {
     assert_eq!(minas["timeline"][2]["what"], "Moved to Gita Rudkin");
     assert_eq!(hugo.refused("decide_request", click(&minas, "approve")).await["code"], "not_found");
     assert_eq!(queue(&gita).await, ["C-1001"]);
-    let told: i64 =
-        portal.portal.db.one("SELECT COUNT(*) FROM jobs WHERE payload LIKE '%gita@example.com%'", &[]).await.unwrap();
-    assert_eq!(told, 1);
+    assert_eq!(portal.news_for("gita").await, ["waiting C-1001"]);
 
     company.import("people", "Employee ID,Name,Status\nhugo,Hugo Ferreira,inactive\n", "--partial");
     assert_eq!(reload(&ines, &iness).await["holder"]["name"], "Odile Varga");
@@ -144,9 +140,8 @@ async fn fifty_simultaneous_approvals_record_one_decision_and_one_notification()
     assert_eq!(outcomes.iter().filter(|outcome| outcome.is_ok()).count(), 1);
     assert!(outcomes.iter().filter_map(|outcome| outcome.as_ref().err()).all(|error| error["code"] == "conflict"));
     assert_eq!(column(&reload(&mina, &halfway).await["timeline"], "what").len(), 4);
-    let told: i64 =
-        replicas[0].portal.db.one("SELECT COUNT(*) FROM jobs WHERE payload LIKE '%was approved%'", &[]).await.unwrap();
-    assert_eq!((told, company.ok("export reimbursements").lines().count()), (1, 2));
+    assert_eq!(replicas[0].news_for("mina").await, ["approved C-1001"]);
+    assert_eq!(company.ok("export reimbursements").lines().count(), 2);
 }
 
 #[tokio::test]
@@ -214,7 +209,6 @@ async fn whoever_takes_over_a_queue_is_told_and_can_pass_it_on() {
     approve(&pavel, &reload(&pavel, &waiting).await).await;
     company.ok("role grant dov finance");
     for newcomer in ["ines", "dov"] {
-        let sql = format!("SELECT COUNT(*) FROM jobs WHERE payload LIKE '%{newcomer}@example.com%'");
-        assert_eq!(portal.portal.db.one::<i64>(&sql, &[]).await.unwrap(), 1, "{newcomer}");
+        assert_eq!(portal.news_for(newcomer).await, ["waiting C-1001"], "{newcomer}");
     }
 }

@@ -4,10 +4,8 @@ use std::{collections::BTreeMap, fs, path::Path};
 
 use serde_json::{Value, json};
 
-use crate::{
-    requests::*,
-    support::{Company, Running},
-};
+use super::requests::*;
+use crate::support::{Company, Running};
 
 fn assert_current(path: &str, content: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
@@ -135,7 +133,8 @@ async fn markup_in_every_text_field_stays_text() {
             assert!(!html.contains("<img") && !html.contains("\"'>"), "{view}: {html}");
             shown += html.matches("&#60;img").count();
         }
-        assert!(shown > 0, "{view} showed none of it");
+        // Every field of the repayments view is a number, a date or a currency.
+        assert!(shown > 0 || view == "repayments", "{view} showed none of it");
     }
 }
 

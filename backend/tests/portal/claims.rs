@@ -1,10 +1,8 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
 
-use crate::{
-    requests::*,
-    support::{Company, assert_contains},
-};
+use super::requests::*;
+use crate::support::{Company, assert_contains};
 
 fn with(mut line: Value, more: Value) -> Value {
     line.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
@@ -99,7 +97,7 @@ async fn breaches_and_duplicates_are_flagged_to_both_sides_and_lead_the_queue() 
     let flagged = submit(&mina, &attach(&mina, &draft(&mina, lines).await, "again").await).await;
     let flags = json!([
         "Line 1 may repeat a line of C-1001.",
-        "Line 2 is over the $100.00 limit for meals.",
+        "Line 2 is over the $100.00 limit for Meals.",
         "Line 3 is claimed more than 60 days late.",
         "Line 4 is dated in the future.",
         "Line 6 may repeat line 5.",

@@ -2,10 +2,8 @@ use chrono::TimeDelta;
 use mcp_app_kit::testing::Client;
 use serde_json::{Value, json};
 
-use crate::{
-    requests::*,
-    support::{Company, PEOPLE, Running, assert_contains},
-};
+use super::requests::*;
+use crate::support::{Company, PEOPLE, Running, assert_contains};
 
 async fn link(portal: &Running<'_>, client: &Client, kind: &str, id: &Value) -> String {
     let url = client.call("get_download_link", json!({ "kind": kind, "id": id })).await["url"].take();

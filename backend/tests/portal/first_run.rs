@@ -53,7 +53,7 @@ async fn the_demo_has_a_raise_a_bonus_and_a_request_in_each_state() {
     assert_contains(mina.call("get_payroll", json!({ "year": 2026 })).await, "Annual bonus");
     let travel = mina.call("get_travel", json!({})).await;
     for status in ["draft", "submitted", "returned", "approved", "rejected", "withdrawn", "exported", "paid"] {
-        assert!(crate::requests::column(&travel["requests"], "status").contains(&json!(status)), "{status}");
+        assert!(super::requests::column(&travel["requests"], "status").contains(&json!(status)), "{status}");
     }
     let manager = mina.with_key("demo-manager").call("get_employee_info", json!({})).await;
     assert_eq!(mina.call("get_employee_info", json!({})).await["manager"]["name"], manager["name"]);

@@ -21,7 +21,9 @@ async fn a_blank_id_or_key_neither_blocks_the_next_claim_nor_takes_it_off_its_tr
     let first = mina.call("save_claim", claim("", trip["id"].as_str().unwrap(), "10")).await;
     assert_ne!(mina.call("save_claim", claim("", "", "20")).await["id"], first["id"]);
     let mut edit = claim(first["id"].as_str().unwrap(), "", "30");
+    edit["revision"] = 1.into();
     assert_eq!(mina.call("save_claim", edit.clone()).await["claim"]["trip_id"], trip["id"]);
+    edit["revision"] = 2.into();
     edit["remove_trip"] = true.into();
     assert!(mina.call("save_claim", edit).await["claim"]["trip_id"].is_null());
 }

@@ -1,10 +1,8 @@
 use mcp_app_kit::testing::Client;
 use serde_json::{Value, json};
 
-use crate::{
-    requests::column,
-    support::{Company, PAY_HEADER, assert_contains},
-};
+use super::requests::column;
+use crate::support::{Company, PAY_HEADER, assert_contains};
 
 fn line<'a>(payslip: &'a Value, description: &str) -> &'a Value {
     payslip["lines"].as_array().unwrap().iter().find(|line| line["description"] == description).unwrap()

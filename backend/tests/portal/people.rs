@@ -1,9 +1,7 @@
 use serde_json::json;
 
-use crate::{
-    requests::*,
-    support::{Company, PEOPLE, assert_contains},
-};
+use super::requests::*;
+use crate::support::{Company, PEOPLE, assert_contains};
 
 #[tokio::test]
 async fn the_directory_ignores_case_accents_and_order_and_shows_only_work_details() {
@@ -62,7 +60,10 @@ async fn an_approved_change_survives_imports_until_the_hr_system_catches_up() {
     assert_eq!(mina.refused("update_my_info", json!({ "iban": "DE00" })).await["field"], "iban");
     mina.call("update_my_info", json!({ "address": "=2 New Street" })).await;
     let change = mina.call("update_my_info", json!({ "phone": "555 0199" })).await;
-    assert_eq!(change["changes"][1], json!({ "field": "address", "before": "1 Old Road", "after": "=2 New Street" }));
+    assert_eq!(
+        change["changes"][1],
+        json!({ "field": "address", "before": "1 Old Road", "after": "=2 New Street", "is_new": false, "is_removed": false })
+    );
     let change = submit(&mina, &change).await;
     assert_eq!(mina.refused("update_my_info", json!({ "phone": "1" })).await["code"], "conflict");
     assert_eq!(details().await, json!(["1 Old Road", "555 0100"]));

@@ -2,10 +2,8 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::{
-    requests::*,
-    support::{Company, Running, assert_contains},
-};
+use super::requests::*;
+use crate::support::{Company, Running, assert_contains};
 
 async fn approved_claims(portal: &Running<'_>, titles: &[&str]) -> Vec<Value> {
     let [mina, hugo, cleo] = ["mina", "hugo", "cleo"].map(|who| portal.client(who));
@@ -126,7 +124,7 @@ async fn a_claim_that_a_payslip_named_before_its_approval_keeps_saying_so() {
     let [mina, hugo, cleo] = ["mina", "hugo", "cleo"].map(|who| portal.client(who));
     let unsent = draft(&mina, json!([taxi("30")])).await;
     assert_contains(company.pay("mina,2027-02-26,reimbursement,C-1001,30,USD\n"), "C-1001: A payslip names it");
-    let grown = json!({ "id": unsent["id"], "title": "Taxis", "lines": [taxi("30"), taxi("70")] });
+    let grown = json!({ "id": unsent["id"], "revision": reload(&mina, &unsent).await["revision"], "title": "Taxis", "lines": [taxi("30"), taxi("70")] });
     let submitted = submit(&mina, &mina.call("save_claim", grown).await).await;
     let short = "Payslips pay less for it than was claimed.";
     assert_eq!(submitted["flags"], json!(["A payslip names it already, so no batch will pay it.", short]));

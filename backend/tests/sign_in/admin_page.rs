@@ -2,10 +2,8 @@
 
 use serde_json::json;
 
-use crate::{
-    actors::*,
-    support::{PAY_HEADER, PEOPLE, assert_contains},
-};
+use super::actors::*;
+use crate::support::{PAY_HEADER, PEOPLE, assert_contains};
 
 async fn upload(browser: &Browser, fields: &[(&str, &str)], file: &str) -> Page {
     let part = |name: &str, rest: &str, value: &str| {
@@ -50,7 +48,7 @@ async fn each_role_gets_its_own_part_of_the_page() {
             browser.post("/portal/admin/runs", &[("csrf", &csrf), ("id", "1"), ("action", "withdraw")]).await;
         assert_eq!(withdrawal.status, if employee == "pavel" { 303 } else { 403 }, "{employee}");
     }
-    assert_contains(office.ok("audit --actor gita"), "refused.forbidden,import pay");
+    assert_contains(office.ok("audit --actor gita"), "refused.forbidden,import_pay");
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -60,7 +58,7 @@ async fn a_revoked_role_ends_at_the_next_page() {
     let browser = office.web_session(&portal.url, "pavel").await;
     assert_eq!(browser.get("/portal/admin").await.status, 200);
     office.ok("role revoke pavel payroll");
-    browser.get("/portal/admin").await.assert_shows(403, "needs the role");
+    browser.get("/portal/admin").await.assert_shows(403, "is for admins");
 }
 
 #[tokio::test(flavor = "multi_thread")]

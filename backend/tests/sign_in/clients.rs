@@ -4,7 +4,8 @@
 use chrono::TimeDelta;
 use serde_json::json;
 
-use crate::{actors::*, support::assert_contains};
+use super::actors::*;
+use crate::support::assert_contains;
 
 const UNREGISTERED: &str = "not registered here";
 

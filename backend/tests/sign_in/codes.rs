@@ -2,7 +2,8 @@
 
 use chrono::TimeDelta;
 
-use crate::{actors::*, support::assert_contains};
+use super::actors::*;
+use crate::support::assert_contains;
 
 const OTHER_VERIFIER: &str = "another-verifier-of-the-right-length-0123456789";
 

@@ -3,7 +3,8 @@
 use chrono::TimeDelta;
 use serde_json::json;
 
-use crate::{actors::*, support::assert_contains};
+use super::actors::*;
+use crate::support::assert_contains;
 
 const START_AGAIN: &str = "was started in another browser";
 
@@ -12,7 +13,7 @@ async fn the_page_names_the_client_safely_and_cannot_be_framed() {
     let office = Office::new();
     let portal = office.serve().await;
     let page = Host::register_as(&portal.url, "<img src=x>\u{202e}Chat", CHATGPT, "none").await.ask(&[]).await;
-    page.assert_shows(200, "<strong>chatgpt.com</strong>");
+    page.assert_shows(200, "<strong><bdi>chatgpt.com</bdi></strong>");
     assert_contains(page.content(), "img src=x");
     assert!(!page.body.contains("<img") && !page.body.contains('\u{202e}') && !page.body.contains("on this computer"));
     assert_eq!(page.header("x-frame-options"), "DENY");
@@ -129,7 +130,7 @@ async fn a_faulty_request_returns_only_to_an_address_that_an_admin_named() {
         assert_eq!(["error", "iss"].map(|name| answer.parameter(name).unwrap()), [error, PUBLIC_URL], "{change:?}");
         local.ask(&[change]).await.assert_shows(400, error);
     }
-    known.ask(&[("state", &"s".repeat(2049))]).await.assert_shows(400, "too long");
+    known.ask(&[("state", &"s".repeat(2049))]).await.assert_shows(400, "state");
     known.ask(&[("state", "one"), ("state", "two")]).await.assert_shows(400, "repeated");
     for resource in ["", PUBLIC_URL, "HTTPS://Portal.Example/mcp/"] {
         known.ask(&[("resource", resource)]).await.assert_shows(200, "Connect");

@@ -3,10 +3,8 @@
 use mcp_app_kit::testing::Transport;
 use serde_json::json;
 
-use crate::{
-    actors::*,
-    support::{Company, assert_contains},
-};
+use super::actors::*;
+use crate::support::{Company, assert_contains};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_host_signs_in_reads_a_payslip_and_refreshes() {

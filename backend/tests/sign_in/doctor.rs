@@ -5,10 +5,8 @@ use mcp_app_kit::{
     ui,
 };
 
-use crate::{
-    actors::{CLIENT_SECRET, Provider},
-    support::{Company, assert_contains},
-};
+use super::actors::{CLIENT_SECRET, Provider};
+use crate::support::{Company, assert_contains};
 
 fn start_frontend(shutdown: &Shutdown) -> String {
     let listener = Listener::bind("127.0.0.1", 0, "FRONTEND_PORT").unwrap();

@@ -3,7 +3,8 @@
 use chrono::TimeDelta;
 use serde_json::json;
 
-use crate::{actors::*, support::assert_contains};
+use super::actors::*;
+use crate::support::assert_contains;
 
 #[tokio::test(flavor = "multi_thread")]
 async fn only_admitted_hosts_may_name_themselves_as_the_origin_and_never_on_a_page() {

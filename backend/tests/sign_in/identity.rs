@@ -2,10 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::{
-    actors::*,
-    support::{PEOPLE, assert_contains},
-};
+use super::actors::*;
+use crate::support::{PEOPLE, assert_contains};
 
 fn minas_address(subject: &str, is_verified: Value) -> Value {
     json!({ "sub": subject, "email": "MINA@example.com", "email_verified": is_verified })

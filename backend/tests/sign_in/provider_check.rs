@@ -1,6 +1,7 @@
 //! Someone who is disabled at the provider loses their chat access at the next refresh.
 
-use crate::{actors::*, support::assert_contains};
+use super::actors::*;
+use crate::support::assert_contains;
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_disabled_account_is_signed_out_at_its_next_refresh_and_nobody_else_is() {

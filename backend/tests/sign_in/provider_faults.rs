@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use crate::{actors::*, support::assert_contains};
+use super::actors::*;
+use crate::support::assert_contains;
 
 const UNCONFIRMED: &str = "did not confirm who you are";
 

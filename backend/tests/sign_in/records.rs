@@ -9,11 +9,12 @@ use std::{
 };
 
 use chrono::TimeDelta;
-use employee_portal::db::{Db, Purpose};
+use employee_portal::db::{Database, Purpose};
 use mcp_app_kit::testing::Client;
 use serde_json::json;
 
-use crate::{actors::*, support::assert_contains};
+use super::actors::*;
+use crate::support::assert_contains;
 
 /// The real command, since only it writes a log.
 struct Process(Child);
@@ -31,7 +32,7 @@ async fn everything_stored(url: &str) -> String {
     }
     let sql = "SELECT string_agg(query_to_xml('SELECT * FROM ' || tablename, true, false, '')::text, '')
         FROM pg_tables WHERE schemaname = current_schema()";
-    Db::open(url, Purpose::Existing).await.unwrap().one(sql, &[]).await.unwrap()
+    Database::open(url, Purpose::Existing).await.unwrap().one(sql, &[]).await.unwrap()
 }
 
 #[tokio::test(flavor = "multi_thread")]

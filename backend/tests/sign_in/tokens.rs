@@ -2,7 +2,8 @@
 
 use chrono::TimeDelta;
 
-use crate::{actors::*, support::assert_contains};
+use super::actors::*;
+use crate::support::assert_contains;
 
 #[tokio::test(flavor = "multi_thread")]
 async fn an_access_token_expires_and_a_sign_in_has_a_maximum_age() {

@@ -3,10 +3,8 @@
 use chrono::TimeDelta;
 use serde_json::json;
 
-use crate::{
-    actors::*,
-    support::{Company, assert_contains},
-};
+use super::actors::*;
+use crate::support::{Company, assert_contains};
 
 const FORGED: &str = "did not come from the portal";
 
@@ -26,7 +24,7 @@ async fn a_key_signs_in_where_no_provider_is_set_and_takes_its_session_with_it()
     for section in ["", "/pay", "/travel", "/approvals", "/directory", "/apps"] {
         browser.get(&format!("/portal{section}")).await.assert_shows(200, "Mina Aldane");
     }
-    browser.get("/portal/repayments").await.assert_shows(403, "finance");
+    browser.get("/portal/repayments").await.assert_shows(403, "Go to the portal");
     browser.get("/portal/nowhere").await.assert_shows(404, "no such page");
     company.ok(&format!("key revoke {key}"));
     assert!(!browser.is_signed_in().await);

@@ -2,9 +2,6 @@
 //!
 //! Its database is SQLite, or a fresh one on the server that `TEST_POSTGRES_URL` names.
 
-#![allow(dead_code, reason = "each test binary uses its own part of this")]
-#![allow(clippy::unwrap_used, reason = "clippy exempts tests, but not their helpers")]
-
 mod database;
 
 use std::{
@@ -16,12 +13,17 @@ use std::{
 
 use chrono::{DateTime, TimeDelta, Utc};
 pub use database::Database;
-use employee_portal::{Portal, db::Purpose, demo};
+use employee_portal::{
+    Portal,
+    db::{Json, Purpose},
+    demo, server,
+};
 use mcp_app_kit::{
     http::{Listener, Shutdown},
     testing::{Client, TestServer},
 };
 use portal_config::{Layers, Settings};
+use serde_json::Value;
 use tempfile::TempDir;
 
 /// Odile manages Hugo, Cleo, Gita and Pavel. Hugo manages Mina, Ines and Dov.
@@ -41,12 +43,13 @@ pub const PAY_HEADER: &str = "Employee ID,Pay Date,Kind,Description,Amount,Curre
 pub struct Company {
     pub folder: TempDir,
     pub database: Database,
+    pub time_zone: &'static str,
 }
 
 impl Company {
     pub fn empty() -> Self {
         let folder = TempDir::new().unwrap();
-        Self { database: Database::fresh(folder.path()), folder }
+        Self { database: Database::fresh(folder.path()), folder, time_zone: "UTC" }
     }
 
     /// [`PEOPLE`], with Cleo in finance, Gita as admin and Pavel in payroll.
@@ -78,7 +81,8 @@ impl Company {
             .args(arguments.split_whitespace())
             .current_dir(&self.folder)
             .env_clear()
-            .env("DATABASE_URL", &self.database.url);
+            .env("DATABASE_URL", &self.database.url)
+            .env("TIME_ZONE", self.time_zone);
         command
     }
 
@@ -127,8 +131,11 @@ impl Company {
 
     async fn start(&self, purpose: Purpose) -> Running<'_> {
         let listener = Listener::bind("127.0.0.1", 0, "PORT").unwrap();
-        let environment =
-            [("DATABASE_URL", self.database.url.clone()), ("PORT", listener.address().port().to_string())];
+        let environment = [
+            ("DATABASE_URL", self.database.url.clone()),
+            ("PORT", listener.address().port().to_string()),
+            ("TIME_ZONE", self.time_zone.into()),
+        ];
         let environment = environment.map(|(name, value)| (name.to_owned(), value)).into();
         let settings =
             Settings::new(&Layers::load(purpose == Purpose::Demo, self.folder.path(), environment).unwrap()).unwrap();
@@ -138,7 +145,7 @@ impl Company {
         if portal.is_demo {
             demo::seed(&portal).await.unwrap();
         }
-        let server = TestServer::on(listener, portal.server());
+        let server = TestServer::on(listener, server::assemble(&portal));
         Running { url: server.url.clone(), company: self, server, portal, now, background: Shutdown::default() }
     }
 }
@@ -167,9 +174,19 @@ impl Running<'_> {
         *self.now.lock().unwrap() += by;
     }
 
-    /// Delivery of notifications, and pruning.
+    /// What the undelivered webhook messages tell this person, as `waiting C-1001`.
+    pub async fn news_for(&self, employee: &str) -> Vec<String> {
+        let sql = "SELECT payload FROM jobs WHERE kind = 'webhook' ORDER BY payload";
+        let jobs: Vec<Json<Value>> = self.portal.db.all(sql, &[]).await.unwrap();
+        let theirs = jobs.iter().filter(|Json(job)| job["recipients"].as_array().unwrap().contains(&employee.into()));
+        theirs
+            .map(|Json(job)| format!("{} {}", job["news"].as_str().unwrap(), job["request"].as_str().unwrap()))
+            .collect()
+    }
+
+    /// Runs jobs as they fall due.
     pub fn start_background_work(&self) {
-        self.portal.start_background_work(&self.background);
+        server::start_background_work(&self.portal, &self.background);
     }
 }
 

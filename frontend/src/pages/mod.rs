@@ -1,12 +1,17 @@
 //! Whole pages, which the backend serves: `/portal` around the same views, sign-in, and a printable payslip.
 
+mod admin;
+
 use std::sync::LazyLock;
 
+pub use admin::*;
 use askama::Template;
 use chrono::NaiveDate;
 use mcp_app_kit::ui::{BASE_STYLE, Script, VIEW_RUNTIME};
+use mcp_app_words::{Argument, Phrase, Spelling, escape};
+use portal_model::{EmployeeId, GrantId};
 
-use crate::views::{self, Payslip};
+use crate::{Worded, spelling, views::Payslip, words as t};
 
 static STYLE: LazyLock<String> =
     LazyLock::new(|| [BASE_STYLE, crate::STYLE, include_str!("../../assets/pages.css")].concat());
@@ -19,18 +24,23 @@ pub static SCRIPT: LazyLock<Script> =
 pub struct Frame {
     pub company: String,
     pub person: String,
+    pub person_id: EmployeeId,
     pub csrf_token: String,
     /// Label and path.
-    pub links: Vec<(&'static str, &'static str)>,
-    pub current: &'static str,
+    pub links: Vec<(Phrase, &'static str)>,
+    /// The path of the link that this page belongs under.
+    pub section: &'static str,
+    pub title: Phrase,
 }
 
 #[derive(Template)]
 #[template(path = "pages/view.html")]
 pub struct ViewPage {
     pub frame: Frame,
-    /// JSON: the view's name, data and HTML, or an error.
+    /// JSON: the view's name, HTML and address.
     pub first: String,
+    /// The names of the tools that only read, with spaces between.
+    pub reading_tools: String,
 }
 
 #[derive(Template)]
@@ -42,43 +52,10 @@ pub struct ConnectedApps {
 }
 
 pub struct Connection {
-    pub id: String,
-    pub name: String,
+    pub id: GrantId,
+    pub name: Phrase,
     pub is_key: bool,
     pub since: NaiveDate,
-}
-
-#[derive(Template)]
-#[template(path = "pages/admin.html")]
-pub struct Admin {
-    pub frame: Frame,
-    /// What this person's roles let them import.
-    pub kinds: Vec<&'static str>,
-    /// `None` for someone without the payroll role.
-    pub runs: Option<Vec<RunRow>>,
-    pub can_export_changes: bool,
-}
-
-pub struct RunRow {
-    pub id: i64,
-    pub pay_date: NaiveDate,
-    pub status: String,
-    pub summary: String,
-    pub can_release: bool,
-    pub can_withdraw: bool,
-}
-
-/// What an import did or would do. The admin page shows it in place.
-#[derive(Template)]
-#[template(path = "pages/import-report.html")]
-pub struct ImportReport<'a> {
-    pub verdict: &'a str,
-    pub is_refused: bool,
-    pub columns: &'a [(String, String)],
-    pub summary: &'a [String],
-    pub notes: &'a [String],
-    pub problems: Vec<String>,
-    pub mapping: Option<&'a str>,
 }
 
 #[derive(Template)]
@@ -88,15 +65,15 @@ pub struct SignIn<'a> {
     pub next: &'a str,
     pub has_provider: bool,
     /// Label and published key of each person in the demo.
-    pub demo_people: &'a [(&'a str, &'a str)],
-    pub error: Option<&'a str>,
+    pub demo_people: &'a [(Phrase, &'a str)],
+    pub error: Option<Phrase>,
 }
 
 #[derive(Template)]
 #[template(path = "pages/consent.html")]
 pub struct Consent<'a> {
     pub company: &'a str,
-    pub client_name: &'a str,
+    pub client_name: Phrase,
     pub return_host: &'a str,
     pub is_loopback: bool,
     pub attempt: &'a str,
@@ -107,8 +84,8 @@ pub struct Consent<'a> {
 pub struct WrongAccount<'a> {
     pub company: &'a str,
     pub address: Option<&'a str>,
-    pub reason: &'a str,
-    pub contact: &'a str,
+    pub reason: Phrase,
+    pub contact: Phrase,
     pub attempt: &'a str,
 }
 
@@ -116,8 +93,8 @@ pub struct WrongAccount<'a> {
 #[template(path = "pages/notice.html")]
 pub struct Notice<'a> {
     pub company: &'a str,
-    pub heading: &'a str,
-    pub message: &'a str,
+    pub heading: Phrase,
+    pub paragraphs: Vec<Phrase>,
 }
 
 /// Stands in for a PDF whose font lacks the payslip's script.
@@ -127,4 +104,19 @@ pub struct PrintablePayslip<'a> {
     pub company: &'a str,
     pub employee: &'a str,
     pub slip: &'a Payslip,
+}
+
+/// What a reader must check before they trust an app or an account.
+fn stressed(text: impl Argument) -> Phrase {
+    struct Stressed(Phrase);
+    impl Spelling for Stressed {
+        fn text(&self, locale: &str) -> String {
+            self.0.text(locale)
+        }
+
+        fn html(&self, locale: &str) -> String {
+            format!("<strong><bdi>{}</bdi></strong>", escape(&self.text(locale)))
+        }
+    }
+    Phrase::spelt(Stressed(text.to_phrase()))
 }

@@ -1,11 +1,13 @@
 use askama::Template;
 use chrono::NaiveDate;
 use mcp_app_kit::View;
+use mcp_app_words::Phrase;
+use portal_model::{Amount, Currency, Decision, Detail, RequestId, RequestKind};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Paging, count, initials};
-use crate::{Amount, TypedText};
+use super::{Flags, Paging, PerDiemName, initials, worded_or};
+use crate::{TypedText, Worded, spelling, words as t};
 
 #[derive(Clone, Debug, Template, Serialize, Deserialize, JsonSchema)]
 #[template(path = "views/approvals.html")]
@@ -18,21 +20,28 @@ pub struct Approvals {
     pub paging: Paging,
     /// The decision that was just recorded.
     pub decided: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub decided_fact: Option<Decided>,
     pub can_delegate: bool,
     pub delegate: Option<Delegate>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct WaitingRequest {
-    pub id: String,
+    pub id: RequestId,
     pub revision: i64,
-    pub kind: Kind,
+    pub kind: RequestKind,
     pub title: TypedText,
     pub requester: String,
     pub since: NaiveDate,
     pub total: Option<Amount>,
-    pub currency: String,
-    pub flags: Vec<String>,
+    pub currency: Currency,
+    #[serde(flatten)]
+    pub flags: Flags,
+    /// What a profile change changes, which makes its title.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changed: Vec<Detail>,
     /// A trip's first and last day.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start: Option<NaiveDate>,
@@ -50,6 +59,60 @@ pub struct RequestDetail {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub amount: Option<Amount>,
     pub text: TypedText,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub fact: Option<DetailFact>,
+}
+
+/// For a detail that is more than what a person typed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DetailFact {
+    PerDiem(PerDiemName),
+    Change { field: Detail, to: Option<TypedText> },
+    More(usize),
+}
+
+impl Worded for DetailFact {
+    fn words(&self) -> Phrase {
+        match self {
+            Self::PerDiem(name) => name.words(),
+            Self::Change { field, to } => {
+                Phrase::joined([field.words(), to.as_ref().map_or_else(t::none, Phrase::verbatim)], ": ")
+            }
+            Self::More(count) => t::and_more(count),
+        }
+    }
+}
+
+impl Worded for RequestDetail {
+    fn words(&self) -> Phrase {
+        worded_or(self.fact.as_ref().map(Worded::words), &self.text)
+    }
+}
+
+impl WaitingRequest {
+    fn heading(&self) -> Phrase {
+        worded_or((!self.changed.is_empty()).then(|| self.changed.words()), &self.title)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Decided {
+    pub decision: Decision,
+    pub id: RequestId,
+    pub requester: String,
+}
+
+impl Worded for Decided {
+    fn words(&self) -> Phrase {
+        let Self { decision, id, requester } = self;
+        match decision {
+            Decision::Approve => t::you_approved(id.as_str(), requester),
+            Decision::Return => t::you_returned(id.as_str(), requester),
+            Decision::Reject => t::you_rejected(id.as_str(), requester),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -62,12 +125,13 @@ pub struct Delegate {
 impl Approvals {
     pub const MOST_COUNTED: usize = 100;
 
-    fn waiting_text(&self) -> String {
-        if self.waiting < Self::MOST_COUNTED {
-            count(self.waiting, "request")
-        } else {
-            format!("{} or more requests", self.waiting)
-        }
+    fn waiting_text(&self) -> Phrase {
+        let is_counted = self.waiting < Self::MOST_COUNTED;
+        if is_counted { t::requests_waiting(self.waiting) } else { t::many_requests_waiting(self.waiting) }
+    }
+
+    fn last_decision(&self) -> Option<Phrase> {
+        self.decided.as_ref().map(|english| worded_or(self.decided_fact.as_ref().map(Worded::words), english))
     }
 }
 
@@ -80,11 +144,11 @@ impl View for Approvals {
 
     fn text(&self) -> String {
         let line = |it: &WaitingRequest| {
-            let total = it.total.map(|total| format!(", {}", total.text(&it.currency))).unwrap_or_default();
-            let flagged = if it.flags.is_empty() { "" } else { ", flagged" };
-            format!("{} {} from {}{total}{flagged}.", it.kind.label(), it.id, it.requester)
+            let total = it.total.map(|total| format!(", {}", spelling::money(total, it.currency))).unwrap_or_default();
+            let flagged = if it.flags.flags.is_empty() { "" } else { ", flagged" };
+            format!("{} {} from {}{total}{flagged}.", it.kind.words(), it.id, it.requester)
         };
-        let heading = format!("{} waiting. The user decides each by a click in the widget.", self.waiting_text());
+        let heading = format!("{}. The user decides each by a click in the widget.", self.waiting_text());
         self.decided
             .iter()
             .cloned()

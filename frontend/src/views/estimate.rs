@@ -1,11 +1,13 @@
 use askama::Template;
 use chrono::NaiveDate;
 use mcp_app_kit::View;
+use mcp_app_words::Phrase;
+use portal_model::{Amount, Currency, DayWorking};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{count, date_text};
-use crate::Amount;
+use super::worded_or;
+use crate::{Worded, spelling, words as t};
 
 #[derive(Clone, Debug, Template, Serialize, Deserialize, JsonSchema)]
 #[template(path = "views/estimate.html")]
@@ -16,9 +18,15 @@ pub struct Estimate {
     pub lodging_cap: Option<Amount>,
     /// Both together.
     pub total: Amount,
-    pub currency: String,
+    pub currency: Currency,
     pub scheme: String,
+    /// The id of a standard scheme that goes by its usual name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub standard_scheme: Option<String>,
     pub destination: String,
+    /// The place has no rate of its own.
+    #[serde(default)]
+    pub is_standard_rate: bool,
     pub days: Vec<EstimateDay>,
     pub sources: Vec<String>,
 }
@@ -30,6 +38,25 @@ pub struct EstimateDay {
     /// The cap for the night that follows.
     pub lodging: Option<Amount>,
     pub working: String,
+    #[serde(default)]
+    #[schemars(skip)]
+    pub working_fact: Option<DayWorking>,
+}
+
+impl Worded for EstimateDay {
+    fn words(&self) -> Phrase {
+        worded_or(self.working_fact.as_ref().map(Worded::words), &self.working)
+    }
+}
+
+impl Estimate {
+    fn heading(&self) -> Phrase {
+        worded_or(self.is_standard_rate.then(t::standard_rate), &self.destination)
+    }
+
+    fn scheme_name(&self) -> Phrase {
+        worded_or(self.standard_scheme.as_ref().map(|id| crate::scheme_name(id, None)), &self.scheme)
+    }
 }
 
 impl View for Estimate {
@@ -40,9 +67,10 @@ impl View for Estimate {
     }
 
     fn text(&self) -> String {
-        let money = |amount: Amount| amount.text(&self.currency);
+        let money = |amount: Amount| spelling::money(amount, self.currency);
         let lodging = self.lodging_cap.map(|cap| format!(", and lodging up to {} before tax", money(cap)));
-        let (days, meals) = (count(self.days.len(), "day"), money(self.meals_total));
+        let days = t::count_days(self.days.len());
+        let meals = money(self.meals_total);
         let mut lines = vec![format!(
             "{}, {days}: {meals} for meals{} ({}).",
             self.destination,
@@ -53,7 +81,7 @@ impl View for Estimate {
             self.days
                 .iter()
                 .take(7)
-                .map(|day| format!("{}: {}. {}", date_text(day.date), money(day.meals), day.working)),
+                .map(|day| format!("{}: {}. {}", spelling::date(day.date), money(day.meals), day.working)),
         );
         lines.join("\n")
     }

@@ -1,6 +1,7 @@
 //! One struct for each widget: a tool's output schema, its result and its template's context.
 
 mod approvals;
+mod claim;
 mod directory;
 mod estimate;
 mod my_info;
@@ -13,9 +14,10 @@ mod status;
 mod travel;
 
 pub use approvals::*;
-use chrono::NaiveDate;
+pub use claim::*;
 pub use directory::*;
 pub use estimate::*;
+use mcp_app_words::Phrase;
 pub use my_info::*;
 pub use pay_change::*;
 pub use payroll::*;
@@ -39,14 +41,9 @@ fn samples<V: DeserializeOwned>(json: &str) -> Vec<V> {
     serde_json::from_str(json).unwrap_or_default()
 }
 
-pub fn date_text(date: NaiveDate) -> String {
-    date.format("%-d %b %Y").to_string()
-}
-
-/// `cost_center` as `Cost center`.
-pub fn label(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+/// A result from before facts were sent has only their English.
+fn worded_or(fact: Option<Phrase>, english: impl ToString) -> Phrase {
+    fact.unwrap_or_else(|| Phrase::verbatim(english))
 }
 
 fn initials(name: &str) -> String {
@@ -57,8 +54,4 @@ fn initials(name: &str) -> String {
 /// The parts that are present, with dots between.
 fn dotted(parts: &[&Option<String>]) -> String {
     parts.iter().filter_map(|part| part.as_deref()).collect::<Vec<_>>().join(" · ")
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

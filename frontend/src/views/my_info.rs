@@ -1,15 +1,18 @@
 use askama::Template;
 use chrono::NaiveDate;
 use mcp_app_kit::View;
+use mcp_app_words::Phrase;
+use portal_model::{Detail, EmergencyContact, EmployeeId, PersonalDetails, RequestId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Colleague, dotted, initials, label};
+use super::{Colleague, dotted, initials};
+use crate::{Worded, spelling, words as t};
 
 #[derive(Clone, Debug, Template, Serialize, Deserialize, JsonSchema)]
 #[template(path = "views/my-info.html")]
 pub struct MyInfo {
-    pub id: String,
+    pub id: EmployeeId,
     pub name: String,
     pub company: String,
     pub job_title: Option<String>,
@@ -30,26 +33,7 @@ pub struct MyInfo {
     /// Details changed through the portal that the HR system does not hold yet.
     pub changed_here: Vec<ChangedDetail>,
     /// The id of a change that is drafted or awaits approval.
-    pub open_change: Option<String>,
-}
-
-/// What a person may ask to change about themselves.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct PersonalDetails {
-    pub preferred_name: Option<String>,
-    pub phone: Option<String>,
-    pub address: Option<String>,
-    pub emergency_contacts: Vec<EmergencyContact>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct EmergencyContact {
-    #[schemars(length(min = 1, max = 200))]
-    pub name: String,
-    #[schemars(length(max = 200))]
-    pub relation: Option<String>,
-    #[schemars(length(max = 200))]
-    pub phone: Option<String>,
+    pub open_change: Option<RequestId>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -69,17 +53,30 @@ pub struct Source {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ChangedDetail {
-    pub field: String,
+    pub field: Detail,
     pub approved_on: NaiveDate,
 }
 
-impl MyInfo {
-    pub const MOST_EMERGENCY_CONTACTS: usize = 3;
+impl LeaveBalance {
+    fn figure(&self) -> Phrase {
+        self.balance.parse::<rust_decimal::Decimal>().map_or_else(|_| Phrase::verbatim(&self.balance), spelling::number)
+    }
 
+    /// An export may have any unit, which is then shown as it is written.
+    fn unit_name(&self) -> Phrase {
+        match self.unit.as_str() {
+            "days" => t::unit_days(),
+            "hours" => t::unit_hours(),
+            other => Phrase::verbatim(other),
+        }
+    }
+}
+
+impl MyInfo {
     /// Those on record and one blank, for the form.
     fn contact_rows(&self) -> Vec<EmergencyContact> {
         let rows = self.personal.emergency_contacts.iter().cloned().chain([EmergencyContact::default()]);
-        rows.take(Self::MOST_EMERGENCY_CONTACTS).collect()
+        rows.take(PersonalDetails::MOST_EMERGENCY_CONTACTS).collect()
     }
 }
 

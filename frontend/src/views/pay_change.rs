@@ -1,16 +1,20 @@
 use askama::Template;
 use mcp_app_kit::View;
+use portal_model::{Amount, Currency, LineKind};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{LineKind, PayslipSummary, date_text};
-use crate::{Amount, chart};
+use super::{PayslipSummary, line_name};
+use crate::{chart, spelling, words as t};
 
 #[derive(Clone, Debug, Template, Serialize, Deserialize, JsonSchema)]
 #[template(path = "views/pay-change.html")]
 pub struct PayChange {
+    /// Of the current payslip.
+    #[serde(default)]
+    pub id: Option<portal_model::PayslipId>,
     pub net_change: Amount,
-    pub currency: String,
+    pub currency: Currency,
     pub current: PayslipSummary,
     pub previous: PayslipSummary,
     /// Largest first. Their effects add up exactly to `net_change`. The payroll data does not say why a line changed.
@@ -43,18 +47,18 @@ impl View for PayChange {
     }
 
     fn text(&self) -> String {
-        let money = |amount: Amount| amount.text(&self.currency);
-        let (current, previous) = (&self.current, &self.previous);
+        let money = |amount: Amount| spelling::money(amount, self.currency);
+        let Self { current, previous, .. } = self;
         let mut text = format!(
             "Net pay was {} on {} and {} on {}: a change of {}.",
             money(previous.net),
-            date_text(previous.pay_date),
+            spelling::date(previous.pay_date),
             money(current.net),
-            date_text(current.pay_date),
-            self.net_change.signed_text(&self.currency),
+            spelling::date(current.pay_date),
+            spelling::change(self.net_change, self.currency),
         );
         for LineChange { description, before, after, effect, .. } in self.changes.iter().take(Self::CHANGES_IN_BRIEF) {
-            let effect = effect.signed_text(&self.currency);
+            let effect = spelling::change(effect, self.currency);
             text += &format!(" {description}: {} to {} ({effect}).", money(*before), money(*after));
         }
         if self.changes.len() > Self::CHANGES_IN_BRIEF {

@@ -1,11 +1,12 @@
 use askama::Template;
 use chrono::NaiveDate;
 use mcp_app_kit::View;
+use portal_model::{Amount, Currency, DocumentId, PayslipId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Paging, Payslip, date_text};
-use crate::{Amount, chart};
+use super::{Paging, Payslip};
+use crate::{Worded, chart, spelling, words as t};
 
 #[derive(Clone, Debug, Template, Serialize, Deserialize, JsonSchema)]
 #[template(path = "views/payroll.html")]
@@ -34,15 +35,15 @@ pub struct MonthlyNet {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PayslipSummary {
-    pub id: String,
+    pub id: PayslipId,
     pub pay_date: NaiveDate,
     pub net: Amount,
-    pub currency: String,
+    pub currency: Currency,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TaxForm {
-    pub id: String,
+    pub id: DocumentId,
     pub title: String,
     pub year: i32,
 }
@@ -67,7 +68,7 @@ impl View for Payroll {
     fn text(&self) -> String {
         let latest =
             self.payslip.as_ref().map_or_else(|| format!("No payslip is released for {}.", self.year), View::text);
-        let next = self.next_pay_day.map(|day| format!(" Next pay day: {}.", date_text(day)));
+        let next = self.next_pay_day.map(|day| format!(" Next pay day: {}.", spelling::date(day)));
         latest + &next.unwrap_or_default()
     }
 }

@@ -1,22 +1,23 @@
 use askama::Template;
 use chrono::NaiveDate;
 use mcp_app_kit::View;
+use mcp_app_words::Phrase;
+use portal_model::{Amount, Currency, GROSS_ONLY_LINE, LineKind, PayslipId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::date_text;
-use crate::{Amount, chart};
+use crate::{Worded, chart, spelling, words as t};
 
 /// One payslip, with the figures of the provider's own.
 #[derive(Clone, Debug, Template, Serialize, Deserialize, JsonSchema)]
 #[template(path = "views/payslip.html")]
 pub struct Payslip {
-    pub id: String,
+    pub id: PayslipId,
     pub pay_date: NaiveDate,
     pub period_start: Option<NaiveDate>,
     pub period_end: Option<NaiveDate>,
     pub is_off_cycle: bool,
-    pub currency: String,
+    pub currency: Currency,
     pub net: Amount,
     pub gross: Amount,
     pub taxes: Amount,
@@ -30,30 +31,6 @@ pub struct Payslip {
     pub year_to_date: YearToDate,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum LineKind {
-    Earning,
-    NonCash,
-    Tax,
-    Deduction,
-    Reimbursement,
-    Employer,
-}
-
-impl LineKind {
-    pub fn heading(self) -> &'static str {
-        match self {
-            Self::Earning => "Earnings",
-            Self::NonCash => "Non-cash earnings",
-            Self::Tax => "Taxes",
-            Self::Deduction => "Deductions",
-            Self::Reimbursement => "Reimbursements",
-            Self::Employer => "Paid by your employer",
-        }
-    }
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PayLine {
     pub kind: LineKind,
@@ -61,6 +38,20 @@ pub struct PayLine {
     /// Taxes and deductions are positive when they reduce pay.
     pub amount: Amount,
     pub year_to_date: Amount,
+    /// It stands for several small lines of its kind.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_merged: bool,
+}
+
+impl Worded for PayLine {
+    fn words(&self) -> Phrase {
+        if self.is_merged { t::other_lines() } else { line_name(&self.description) }
+    }
+}
+
+/// The provider names every line but the one that stands for a bare gross.
+pub(crate) fn line_name(description: &str) -> Phrase {
+    if description == GROSS_ONLY_LINE { t::gross_pay() } else { Phrase::verbatim(description) }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -76,7 +67,7 @@ pub struct YearToDate {
 }
 
 pub(crate) struct Share {
-    pub label: &'static str,
+    pub label: Phrase,
     pub class: &'static str,
     pub amount: Amount,
     pub span: chart::Span,
@@ -86,14 +77,24 @@ impl Payslip {
     /// Where gross pay went.
     pub(crate) fn shares(&self) -> Vec<Share> {
         let all = [
-            ("Net pay", "net", self.net),
-            ("Taxes", "tax", self.taxes),
-            ("Deductions", "deduction", self.deductions),
-            ("Non-cash", "non-cash", self.non_cash),
+            (t::net_pay(), "net", self.net),
+            (t::taxes(), "tax", self.taxes),
+            (t::deductions(), "deduction", self.deductions),
+            (t::non_cash(), "non-cash", self.non_cash),
         ];
-        let shares = all.into_iter().zip(chart::stacked(&all.map(|(.., amount)| amount)));
+        let spans = chart::stacked(&all.each_ref().map(|(.., amount)| *amount));
+        let shares = all.into_iter().zip(spans);
         let shares = shares.map(|((label, class, amount), span)| Share { label, class, amount, span });
         shares.filter(|share| !share.amount.is_zero()).collect()
+    }
+
+    pub(crate) fn origin_of_net(&self) -> Phrase {
+        let [gross, reimbursed] = [self.gross, self.reimbursed].map(|amount| spelling::money(amount, self.currency));
+        match () {
+            () if self.paid != self.net => t::net_plus_reimbursed(gross, reimbursed),
+            () if !self.reimbursed.is_zero() => t::net_with_reimbursed(gross, reimbursed),
+            () => t::net_from_gross(gross),
+        }
     }
 
     pub fn groups(&self) -> impl Iterator<Item = (LineKind, &[PayLine])> {
@@ -109,12 +110,12 @@ impl View for Payslip {
     }
 
     fn text(&self) -> String {
-        let money = |amount: Amount| amount.text(&self.currency);
+        let money = |amount: Amount| spelling::money(amount, self.currency);
         let total = &self.year_to_date;
         let on_top = (self.paid != self.net).then(|| format!(" {} was reimbursed on top.", money(self.reimbursed)));
         format!(
             "Net pay on {}: {}, from {} gross, with {} in taxes and {} in deductions.{} Net for {} to date: {}{}.",
-            date_text(self.pay_date),
+            spelling::date(self.pay_date),
             money(self.net),
             money(self.gross),
             money(self.taxes),

@@ -1,17 +1,22 @@
 use askama::Template;
 use chrono::NaiveDate;
 use mcp_app_kit::View;
+use mcp_app_words::Phrase;
+use portal_model::{Amount, BatchNumber, Currency, Tally};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Paging, count};
-use crate::Amount;
+use super::Paging;
+use crate::{Worded, spelling, words as t};
 
 #[derive(Clone, Debug, Template, Serialize, Deserialize, JsonSchema)]
 #[template(path = "views/repayments.html")]
 pub struct Repayments {
     /// Approved claims that are in no batch yet.
     pub ready: Vec<ClaimTotal>,
+    /// Stands for exactly those claims, so that `create_batch` can refuse if they have changed.
+    #[serde(default)]
+    pub revision: Option<i64>,
     /// Newest first.
     pub batches: Vec<Batch>,
     pub paging: Paging,
@@ -21,12 +26,12 @@ pub struct Repayments {
 pub struct ClaimTotal {
     pub claims: usize,
     pub total: Amount,
-    pub currency: String,
+    pub currency: Currency,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Batch {
-    pub number: i64,
+    pub number: BatchNumber,
     pub created_on: NaiveDate,
     pub paid_on: Option<NaiveDate>,
     pub totals: Vec<ClaimTotal>,
@@ -34,9 +39,21 @@ pub struct Batch {
     pub paid_by_payslip: Vec<ClaimTotal>,
 }
 
-impl ClaimTotal {
-    pub fn text(&self) -> String {
-        format!("{} in {}", self.total.text(&self.currency), count(self.claims, "claim"))
+impl From<&Tally> for ClaimTotal {
+    fn from(tally: &Tally) -> Self {
+        Self { claims: tally.count, total: tally.total.amount(), currency: tally.total.currency }
+    }
+}
+
+impl Worded for ClaimTotal {
+    fn words(&self) -> Phrase {
+        t::total_in_claims(spelling::money(self.total, self.currency), t::count_claims(self.claims))
+    }
+}
+
+impl Worded for [ClaimTotal] {
+    fn words(&self) -> Phrase {
+        Phrase::joined(self.iter().map(Worded::words), ", ")
     }
 }
 
@@ -48,7 +65,7 @@ impl View for Repayments {
     }
 
     fn text(&self) -> String {
-        let ready: Vec<_> = self.ready.iter().map(ClaimTotal::text).collect();
+        let ready: Vec<_> = self.ready.iter().map(|total| total.words().to_string()).collect();
         let unpaid = self.batches.iter().filter(|batch| batch.paid_on.is_none()).count();
         let ready = if ready.is_empty() { "nothing".into() } else { ready.join(", ") };
         format!("Approved and ready to export: {ready}. Batches on this page not yet marked paid: {unpaid}.")

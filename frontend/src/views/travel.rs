@@ -1,11 +1,12 @@
 use askama::Template;
 use chrono::NaiveDate;
 use mcp_app_kit::View;
+use portal_model::{Amount, Currency, RequestId, RequestKind, Status};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Holder, Kind, Paging, Status, standing};
-use crate::Amount;
+use super::{Paging, Toned, WaitingOn, standing};
+use crate::{Worded, spelling, words as t};
 
 #[derive(Clone, Debug, Template, Serialize, Deserialize, JsonSchema)]
 #[template(path = "views/travel.html")]
@@ -19,7 +20,7 @@ pub struct Travel {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Owed {
-    pub currency: String,
+    pub currency: Currency,
     pub total: Amount,
     /// The part of `total` that is approved and awaits payment.
     pub approved: Amount,
@@ -27,13 +28,13 @@ pub struct Owed {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RequestSummary {
-    pub id: String,
-    pub kind: Kind,
+    pub id: RequestId,
+    pub kind: RequestKind,
     pub title: String,
     pub status: Status,
-    pub holder: Option<Holder>,
+    pub holder: Option<WaitingOn>,
     pub total: Option<Amount>,
-    pub currency: String,
+    pub currency: Currency,
     pub start: Option<NaiveDate>,
     pub end: Option<NaiveDate>,
 }
@@ -46,11 +47,13 @@ impl View for Travel {
     }
 
     fn text(&self) -> String {
-        let owed =
-            self.owed.iter().map(|owed| format!("{} is claimed and not yet paid.", owed.total.text(&owed.currency)));
+        let owed = self
+            .owed
+            .iter()
+            .map(|owed| format!("{} is claimed and not yet paid.", spelling::money(owed.total, owed.currency)));
         let open = self.requests.iter().filter(|request| request.holder.is_some()).take(5).map(|request| {
             let standing = standing(request.status, request.holder.as_ref());
-            format!("{} {} ({}): {standing}.", request.kind.label(), request.id, request.title)
+            format!("{} {} ({}): {standing}.", request.kind.words(), request.id, request.title)
         });
         let lines: Vec<_> = owed.chain(open).collect();
         if lines.is_empty() { "No trip or claim here is waiting on anyone.".into() } else { lines.join("\n") }

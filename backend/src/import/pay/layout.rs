@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use portal_config::mapping::PRESETS;
-use portal_frontend::views::LineKind;
+use portal_model::LineKind;
 
 use super::columns;
 use crate::{

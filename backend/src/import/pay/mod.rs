@@ -14,6 +14,8 @@ use std::collections::BTreeMap;
 use layout::Layout;
 pub use layout::{LINE_KINDS, line_kind};
 use mcp_app_kit::{Code, Error};
+use portal_frontend::Worded;
+use portal_model::{RunKind, RunNote, RunStatus};
 
 use super::{
     Import, Report,
@@ -22,13 +24,13 @@ use super::{
     table::Table,
 };
 use crate::{
-    db::Transaction,
     payroll::{
-        self, RunKind,
         placement::{Placement, place},
-        runs::{self, NewRun, RunStatus},
+        runs::{self, NewRun},
     },
     people,
+    portal::Operation,
+    repayment,
 };
 
 pub async fn import(import: &Import<'_>, mut table: Table, report: &mut Report) -> anyhow::Result<()> {
@@ -84,29 +86,29 @@ pub async fn import(import: &Import<'_>, mut table: Table, report: &mut Report) 
         return Ok(());
     }
 
-    let tx = import.begin().await?;
+    let op = import.begin().await?;
     report.has_changes = !newly_confirmed.is_empty();
-    runs::confirm_names(&tx, newly_confirmed).await?;
+    runs::confirm_names(&op, newly_confirmed).await?;
     for (fingerprint, run) in &new_runs {
         import.progress.set_message(format!("Writing {}", run.pay_date));
-        match store(import, &tx, run, fingerprint, report).await {
+        match store(import, &op, run, fingerprint, report).await {
             Err(error) if error.downcast_ref::<Error>().is_some_and(|it| it.code == Code::Conflict) => {
                 report.stop(error.to_string())
             }
             stored => stored?,
         }
     }
-    import.finish(tx, "pay.import", &table.source, report).await
+    import.finish(op, "pay.import", &table.source, report).await
 }
 
 async fn store(
     import: &Import<'_>,
-    tx: &Transaction,
+    op: &Operation<'_>,
     new: &NewRun<'_>,
     fingerprint: &str,
     report: &mut Report,
 ) -> anyhow::Result<()> {
-    let (run, state) = match place(tx, new, fingerprint, import.options.replaces, import.options.regular).await? {
+    let (run, state) = match place(op, new, fingerprint, import.options.replaces, import.options.regular).await? {
         Placement::Known(run) => {
             report.notes.extend((run.status == RunStatus::Superseded).then(|| {
                 format!(
@@ -118,7 +120,7 @@ async fn store(
         }
         Placement::New { corrects } => {
             report.has_changes = true;
-            let run = runs::add(tx, import.actor, new, fingerprint, corrects.as_ref()).await?;
+            let run = runs::add(op, new, fingerprint, corrects.as_ref()).await?;
             let draft = corrects.filter(|old| old.status == RunStatus::Draft);
             report
                 .notes
@@ -149,20 +151,21 @@ async fn store(
     };
     if import.options.release && run.status == RunStatus::Draft {
         report.has_changes = true;
-        report.notes.extend(payroll::release(tx, import.portal, import.actor, run.id).await?);
+        report
+            .notes
+            .extend(repayment::release_run(op, run.id).await?.iter().map(|note| RunNote::words(note).to_string()));
     }
-    let run = runs::get(tx, run.id).await?;
+    let run = runs::get(op, run.id).await?;
     report.summary.push(format!(
         "Run {} of {} ({state}, {}): {}",
         run.id,
         run.pay_date,
-        run.status_name(),
-        run.describe()
+        run.status,
+        run.shown().words()
     ));
     report.summary.extend(totals::by_currency(&new.slips).map(|totals| format!("  In this file: {totals}")));
-    let is_releasable = matches!(run.status, RunStatus::Draft | RunStatus::Withdrawn) && run.blocked_by.is_none();
     report.summary.extend(
-        (is_releasable && !import.options.dry_run)
+        (run.can_be_released() && !import.options.dry_run)
             .then(|| format!("  Nobody sees it until: employee-portal run release {}", run.id)),
     );
     Ok(())

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use chrono::NaiveDate;
 
+use portal_model::EmployeeId;
+
 use crate::{
     import::{
         Report,
@@ -26,13 +28,13 @@ pub struct Payees<'a> {
     by_employee: HashMap<&'a str, usize>,
     roster: Roster<'a>,
     mapped: HashMap<String, &'a str>,
-    confirmed: BTreeMap<String, String>,
+    confirmed: BTreeMap<String, EmployeeId>,
     /// By the name's key: the name as the file has it, and the only employee who has it.
     proposed: BTreeMap<String, (String, &'a Employee)>,
 }
 
 impl<'a> Payees<'a> {
-    pub fn new(table: &'a Table, everyone: &'a [Employee], confirmed: BTreeMap<String, String>) -> Self {
+    pub fn new(table: &'a Table, everyone: &'a [Employee], confirmed: BTreeMap<String, EmployeeId>) -> Self {
         Self {
             columns: PersonColumns::of(table),
             all: Vec::new(),
@@ -107,12 +109,12 @@ impl<'a> Payees<'a> {
         slips: &[(NaiveDate, NewSlip)],
         is_confirmed: bool,
         report: &mut Report,
-    ) -> Vec<(String, String)> {
+    ) -> Vec<(String, EmployeeId)> {
         let paid: HashSet<_> =
             slips.iter().filter(|_| !self.proposed.is_empty()).map(|(_, slip)| slip.employee).collect();
         self.proposed.retain(|_, (_, employee)| paid.contains(employee.id.as_str()));
-        for (name, Employee { id, name: known, department, is_active, .. }) in self.proposed.values() {
-            let facts = [Some(known.as_str()), department.as_deref(), (!is_active).then_some("inactive")];
+        for (name, Employee { id, name: known, department, standing, .. }) in self.proposed.values() {
+            let facts = [Some(known.as_str()), department.as_deref(), (!standing.has_access()).then_some("inactive")];
             let facts: Vec<_> = facts.into_iter().flatten().collect();
             report.notes.push(format!("{} is taken to be {id} ({}).", quoted(name), facts.join(", ")));
         }

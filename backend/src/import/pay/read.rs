@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use chrono::NaiveDate;
-use iso_currency::Currency;
+use portal_model::Currency;
 
 use super::{
     layout::{Layout, Meaning},

@@ -1,8 +1,9 @@
 //! Checks each payslip against the provider's own totals, so that nobody sees a figure that the provider did not give.
 
 use chrono::NaiveDate;
-use iso_currency::Currency;
-use portal_frontend::views::LineKind;
+use portal_frontend::spelling::sum as spelt;
+use portal_model::Currency;
+use portal_model::{GROSS_ONLY_LINE, LineKind};
 
 use super::{
     layout::{Layout, Meaning},
@@ -15,7 +16,6 @@ use crate::{
         report::{counted, quoted},
         table::Table,
     },
-    money,
     payroll::{Line, gross, runs::NewSlip, sum, take_home},
 };
 
@@ -136,10 +136,10 @@ fn net_of(slip: &mut DraftSlip, currency: Currency, needs_net: bool) -> Result<i
     if let Some((_, amount)) = stated_gross.filter(|_| slip.lines.iter().all(|line| line.kind != LineKind::Earning)) {
         let non_cash = sum(&slip.lines, LineKind::NonCash);
         let (amount, year_to_date) = (amount - non_cash, slip.to_date.gross.filter(|_| non_cash == 0));
-        slip.lines.insert(0, Line { kind: LineKind::Earning, description: "Gross pay", amount, year_to_date });
+        slip.lines.insert(0, Line { kind: LineKind::Earning, description: GROSS_ONLY_LINE, amount, year_to_date });
     }
     let (base, reimbursed) = (take_home(&slip.lines), sum(&slip.lines, LineKind::Reimbursement));
-    if ![base, reimbursed, gross(&slip.lines)].into_iter().all(money::is_within_limit) {
+    if ![base, reimbursed, gross(&slip.lines)].into_iter().all(|minor| currency.minor(minor).is_within_limit()) {
         return Err((slip.first_row, "the lines add up to an amount that is too large.".into()));
     }
     // German payslips strike a net first, and take savings plans and benefits in kind from that. What is paid counts.
@@ -159,8 +159,8 @@ fn net_of(slip: &mut DraftSlip, currency: Currency, needs_net: bool) -> Result<i
                 row,
                 format!(
                     "the lines add up to {}, but the {name} is {}.",
-                    money::text(sums[0], currency),
-                    money::text(amount, currency)
+                    spelt(currency.minor(sums[0])),
+                    spelt(currency.minor(amount))
                 ),
             ));
         }

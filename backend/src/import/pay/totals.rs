@@ -2,12 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use portal_frontend::views::LineKind;
+use portal_frontend::spelling;
+use portal_model::LineKind;
 
-use crate::{
-    money,
-    payroll::{self, runs::NewSlip},
-};
+use crate::payroll::{self, runs::NewSlip};
 
 const TOTALS: [(&str, &[LineKind]); 6] = [
     ("gross", &[LineKind::Earning, LineKind::NonCash]),
@@ -29,7 +27,10 @@ pub fn by_currency(slips: &[NewSlip]) -> impl Iterator<Item = String> + use<> {
     }
     let texts = all.into_values().map(|(currency, sums)| {
         let named = TOTALS.iter().zip(sums).filter(|(_, sum)| *sum != 0);
-        named.map(|((name, _), sum)| format!("{name} {}", money::text(sum, currency))).collect::<Vec<_>>().join(", ")
+        named
+            .map(|((name, _), sum)| format!("{name} {}", spelling::sum(currency.minor(sum))))
+            .collect::<Vec<_>>()
+            .join(", ")
     });
     texts.filter(|text| !text.is_empty())
 }

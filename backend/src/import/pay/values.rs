@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use chrono::{Datelike, NaiveDate};
-use iso_currency::Currency;
+use portal_model::{Currency, Money, NotMoney};
 
 use super::{
     layout::{LINE_KINDS, Layout, Meaning, Wide},
@@ -17,8 +17,7 @@ use crate::{
         sheet::Row,
         table::Table,
     },
-    money,
-    people::{self, Employee},
+    people::Employee,
     spelling::{date::YEARS, number},
 };
 
@@ -64,7 +63,7 @@ impl<'a, 'l> Values<'a, 'l> {
         let dates = Dates::settle(
             [("Pay Date", pay_dates), ("Period Start", starts), ("Period End", ends)],
             table,
-            import.actor.today(),
+            import.actor.today,
             report,
         );
         let money_columns: Vec<_> = layout
@@ -76,7 +75,7 @@ impl<'a, 'l> Values<'a, 'l> {
         if given_pay_date.is_none() && date_columns[0].is_none() && rows().any(|it| it.dates[0].is_empty()) {
             report.stop("The file gives no pay date. Give it with --pay-date 2027-01-29.");
         }
-        if let Some(code) = table.mapping.currency.as_deref().filter(|code| money::currency(code).is_none()) {
+        if let Some(code) = table.mapping.currency.as_deref().filter(|code| Currency::typed(code).is_none()) {
             report.stop(format!("{} is not a currency code, such as USD or EUR.", quoted(code)));
         }
         let currency = currency.filter(|column| rows().any(|it| !it.row.cell(*column).is_empty()));
@@ -126,17 +125,15 @@ impl<'a, 'l> Values<'a, 'l> {
         let stated = Some(cell(head, self.currency)).filter(|text| !text.is_empty());
         reader.required(self.currency, |_| match (stated.or(self.table.mapping.currency.as_deref()), employee) {
             (Some(code), _) => {
-                money::currency(code).map(Some).ok_or_else(|| format!("{} is not a currency code.", quoted(code)))
+                Currency::typed(code).map(Some).ok_or_else(|| format!("{} is not a currency code.", quoted(code)))
             }
             // The unknown person is the problem to report.
             (None, None) => Ok(Some(Currency::USD)),
             // Other rows give one, and a guess here could split a payslip in two.
             (None, Some(_)) if self.currency.is_some() => Ok(None),
-            (None, Some(it)) => {
-                people::home_currency(it.currency.as_deref(), it.country.as_deref()).map(Some).ok_or_else(|| {
-                    "neither the file nor the person's record gives a currency. Give it with --currency USD.".into()
-                })
-            }
+            (None, Some(it)) => it.home_currency().map(Some).ok_or_else(|| {
+                "neither the file nor the person's record gives a currency. Give it with --currency USD.".into()
+            }),
         })
     }
 
@@ -220,13 +217,18 @@ impl<'a, 'l> Values<'a, 'l> {
         if let Some(sign) = number::contradicting_sign(text, currency).or_else(in_header) {
             return Err(format!("{} is in {sign}, but the currency is {}.", quoted(text), currency.code()));
         }
-        if major.scale() < currency.exponent().unwrap_or(0).into() && number::scientific(text).is_some() {
+        if major.scale() < currency.decimals() && number::scientific(text).is_some() {
             return Err(shortened(text));
         }
         // A formula's result has more decimals than its cell shows. The net then checks what is shown.
-        let shown = (row.is_number(column) && self.has_net).then(|| money::rounded(major, currency)).flatten();
+        let shown = (row.is_number(column) && self.has_net).then(|| Money::rounded(major, currency)).flatten();
         shown
-            .map_or_else(|| money::exact(major, currency), Ok)
+            .map_or_else(|| Money::exact(major, currency), Ok)
+            .map(|money| money.minor)
+            .map_err(|fault| match fault {
+                NotMoney::TooManyDecimals => format!("has more decimals than {currency} does"),
+                NotMoney::TooLarge => "is too large".into(),
+            })
             .map(Some)
             .map_err(|fault| format!("{} {fault}.", quoted(text)))
     }

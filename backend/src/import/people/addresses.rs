@@ -1,25 +1,31 @@
 //! An address decides whose account opens a record at its first sign-in, and whose pay a row without an ID is.
 //! So changing one can hand over that person's pay.
 
-use super::{ById, access::has_another_address, plan::Planned};
+use portal_model::{Role, Who};
+
+use super::{ById, plan::Planned};
 use crate::{
-    approvals,
-    db::Db,
+    db::Reader,
     import::{Import, Report, report::listed},
+    lifecycle::has_another_address,
     payroll,
-    people::roles::PAYROLL,
+    people::roles,
 };
 
 /// Only someone who handles everyone's pay anyway may do that: payroll, or whoever runs commands.
 pub async fn keep_those_that_open_pay(
     import: &Import<'_>,
-    db: &Db,
+    db: &Reader,
     before: &ById<'_>,
     after: &mut [Planned<'_>],
     report: &mut Report,
 ) -> anyhow::Result<()> {
-    let importer = &import.actor.id;
-    if importer.is_empty() || approvals::store::holders_of(db, PAYROLL).await?.contains(importer) {
+    let handles_pay = match &import.actor.who {
+        Who::Operator => true,
+        Who::Person(importer) => roles::of(db, importer).await?.contains(&Role::Payroll),
+        Who::Schedule | Who::Stranger => false,
+    };
+    if handles_pay {
         return Ok(());
     }
     let mut kept = Vec::new();

@@ -41,7 +41,7 @@ pub fn resolve(people: &mut [Planned], left_out: &HashSet<String>, table: &Table
         match found {
             Ok(manager) if manager.id == employee.id => note("they manage themselves. Left unset.".into()),
             Ok(manager) => {
-                if employee.is_active && !manager.is_active {
+                if employee.standing.has_access() && !manager.standing.has_access() {
                     note(format!(
                         "{} ({}) is inactive, so requests go to the next manager up.",
                         manager.name, manager.id

@@ -1,6 +1,8 @@
-//! Works out everyone's record after the import, from the file's rows and the records held.
+//! Works out everyone's record after the import, from the file's rows and the stored records.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+
+use portal_model::Standing;
 
 use super::{ById, managers, record::Records};
 use crate::{
@@ -29,7 +31,7 @@ pub fn everyone<'a>(
     import: &Import,
     table: &'a Table,
     before: &[Employee],
-    held: &ById,
+    by_stored_id: &ById,
     report: &mut Report,
 ) -> Vec<Planned<'a>> {
     let rows = rows_of_people(table);
@@ -42,21 +44,18 @@ pub fn everyone<'a>(
     // A row without a readable ID may be anybody's, so then nobody counts as missing.
     let keeps_missing = import.options.partial || by_id.values().map(Vec::len).sum::<usize>() < rows.len();
     let mut people = Vec::new();
-    for held in before.iter().filter(|it| !by_id.contains_key(&it.id)) {
-        people.push(Planned {
-            employee: Employee { is_active: held.is_active && keeps_missing, ..held.clone() },
-            row: None,
-        });
+    for unlisted in before.iter().filter(|it| !by_id.contains_key(it.id.as_str())) {
+        people.push(Planned { employee: left_unless(keeps_missing, unlisted), row: None });
     }
-    if !import.options.partial && people.iter().any(|it| it.employee.is_active) {
+    if !import.options.partial && people.iter().any(|it| it.employee.standing != Standing::Left) {
         report.notes.push("A row has no readable ID, so people missing from the file stay active.".into());
     }
     let mut left_out = HashSet::new();
     for (id, claims) in by_id {
         // A fault in another cell must not keep a leaver signed in.
         let stays = claims.iter().any(|(.., has_left)| !has_left);
-        let kept = |it: &&Employee| Employee { is_active: it.is_active && stays, ..(*it).clone() };
-        let unchanged = || held.get(id.as_str()).map(|it| Planned { employee: kept(it), row: None });
+        let unchanged =
+            || by_stored_id.get(id.as_str()).map(|it| Planned { employee: left_unless(stays, it), row: None });
         match agreed(&id, claims, table, report).or_else(unchanged) {
             Some(planned) => people.push(planned),
             None => _ = left_out.insert(id),
@@ -64,18 +63,36 @@ pub fn everyone<'a>(
     }
     people.sort_by(|one, other| one.employee.id.cmp(&other.employee.id));
     note_shared_addresses(&people, report);
+    note_listed_leavers(&people, &records, report);
     managers::resolve(&mut people, &left_out, table, report);
     people
 }
 
+fn left_unless(stays: bool, stored: &Employee) -> Employee {
+    Employee { standing: if stays { stored.standing } else { Standing::Left }, ..stored.clone() }
+}
+
 /// Sign-in finds a person by their address, and refuses one that several people have.
 fn note_shared_addresses(people: &[Planned], report: &mut Report) {
-    let active = people.iter().map(|it| &it.employee).filter(|it| it.is_active);
+    let active = people.iter().map(|it| &it.employee).filter(|it| it.standing.has_access());
     let mut holders: Vec<_> = active.filter_map(|it| Some((email_key(it.email.as_deref()?), &it.id))).collect();
     holders.sort_unstable();
     for shared in holders.chunk_by(|one, other| one.0 == other.0).filter(|shared| shared.len() > 1) {
         let (address, ids) = (quoted(&shared[0].0), listed(shared.iter().map(|(_, id)| id)));
         report.notes.push(format!("{address} is the address of {ids}, so it cannot tell them apart at sign-in."));
+    }
+}
+
+/// A file that lags behind must not let a leaver back in, so whoever meant to has to be told why nothing happened.
+fn note_listed_leavers(people: &[Planned], records: &Records, report: &mut Report) {
+    let is_kept_out = |it: &&Planned| it.row.is_some_and(|row| records.is_overruled_by_last_day(row, &it.employee));
+    let ids: Vec<_> = people.iter().filter(is_kept_out).map(|it| &it.employee.id).collect();
+    if !ids.is_empty() {
+        report.notes.push(format!(
+            "Listed as staff, but past their last day, and so inactive: {}. To bring someone back, give a later \
+             Rehire Date, or a Termination Date that is empty or later.",
+            listed(ids.into_iter())
+        ));
     }
 }
 
@@ -106,10 +123,10 @@ fn read_by_id<'a>(
         let mut reader = RowReader::new(table, row, report);
         let Some((id, known)) = reader.required(id_column, identify) else { continue };
         // IDs that differ only in case are one ID.
-        let id: &str = spellings.entry(id.to_lowercase()).or_insert(known.map_or(id, |known| &known.id));
+        let id: &str = spellings.entry(id.to_lowercase()).or_insert(known.map_or(id, |known| known.id.as_str()));
         let is_aligned = reader.is_sound;
         let employee = records.read(&mut reader, id, known);
-        let has_left = is_aligned && !employee.is_active;
+        let has_left = is_aligned && employee.standing == Standing::Left;
         by_id.entry(id.to_owned()).or_default().push((row, reader.is_sound.then_some(employee), has_left));
     }
     by_id

@@ -1,0 +1,106 @@
+//! The kind of request that changes a person's own details.
+
+use async_trait::async_trait;
+use mcp_app_kit::Result;
+use portal_config::Settings;
+use portal_frontend::{
+    TypedText, Worded,
+    views::{self, DetailFact, Request, RequestDetail, WaitingRequest},
+    words as t,
+};
+use portal_model::{Detail, DetailChange, DetailValue, EmployeeId, RequestId, RequestKind, Role, Status, Step};
+
+use crate::{
+    db::{Json, Reader, Transaction},
+    paging::clip,
+    params, people,
+    portal::Operation,
+    requests::{DETAIL_BYTES, Kind, Overseers, Record, Showing},
+};
+
+pub struct ProfileChanges;
+
+#[async_trait]
+impl Kind for ProfileChanges {
+    fn name(&self) -> RequestKind {
+        RequestKind::ProfileChange
+    }
+
+    fn letter(&self) -> char {
+        'P'
+    }
+
+    fn steps<'a>(&self, settings: &'a Settings) -> &'a [Step] {
+        &settings.travel.steps.profile_change
+    }
+
+    fn overseers(&self) -> Overseers {
+        Overseers { manager: false, role: Some(Role::Admin) }
+    }
+
+    async fn follow_status(&self, op: &Operation<'_>, record: &mut Record) -> Result<()> {
+        if record.status == Status::Approved {
+            let before = people::store::get(op, &record.employee_id).await?;
+            let after = before.with_approved(&changes_of(op, &record.id).await?, &record.id, op.actor.today);
+            people::store::save(op, &[(Some(&before), &after)]).await?;
+        }
+        Ok(())
+    }
+
+    async fn describe(&self, showing: &Showing<'_>, shown: &mut Request) -> anyhow::Result<()> {
+        let changes = changes_of(showing.db, &shown.id).await?;
+        let text = |value: &DetailValue| showing.text(&spelt(value).unwrap_or_else(|| t::none().to_string()));
+        let change = |it: &DetailChange| views::DetailChange {
+            field: it.field,
+            before: text(&it.before),
+            after: text(&it.after),
+            is_new: spelt(&it.before).is_none(),
+            is_removed: spelt(&it.after).is_none(),
+        };
+        shown.title = title(&changes);
+        shown.changes = changes.iter().map(change).collect();
+        Ok(())
+    }
+
+    async fn summarize(&self, showing: &Showing<'_>, shown: &mut WaitingRequest) -> anyhow::Result<()> {
+        let changes = changes_of(showing.db, &shown.id).await?;
+        let detail = |it: &DetailChange| {
+            let to = spelt(&it.after).map(|value| showing.text(&clip(&value, DETAIL_BYTES)));
+            let fact = DetailFact::Change { field: it.field, to };
+            RequestDetail { amount: None, text: showing.text(&fact.words().to_string()), fact: Some(fact) }
+        };
+        shown.title = title(&changes);
+        shown.changed = changes.iter().map(|change| change.field).collect();
+        shown.details = changes.iter().map(detail).collect();
+        Ok(())
+    }
+}
+
+fn spelt(value: &DetailValue) -> Option<String> {
+    Some(value.spelt()).filter(|text| !text.is_empty())
+}
+
+/// Nobody typed it, so it needs no marks.
+fn title(changes: &[DetailChange]) -> TypedText {
+    let details: Vec<Detail> = changes.iter().map(|change| change.field).collect();
+    TypedText::new(&details.words().to_string(), true)
+}
+
+/// The one that is drafted or awaits approval.
+pub async fn open_of(db: &Reader, employee: &EmployeeId) -> anyhow::Result<Option<RequestId>> {
+    // For an `IN` here, SQLite would build a table on each call.
+    let sql = "SELECT id FROM requests WHERE employee_id = $1 AND kind = 'profile_change'
+        AND status NOT IN ('approved', 'rejected', 'withdrawn')";
+    db.optional(sql, &params![employee]).await
+}
+
+pub async fn changes_of(db: &Reader, id: &RequestId) -> anyhow::Result<Vec<DetailChange>> {
+    let stored = db.optional("SELECT changes FROM profile_changes WHERE request_id = $1", &params![id]).await?;
+    Ok(stored.map(|Json(changes)| changes).unwrap_or_default())
+}
+
+pub async fn save(tx: &Transaction, id: &RequestId, changes: &[DetailChange]) -> anyhow::Result<()> {
+    let sql = "INSERT INTO profile_changes (request_id, changes) VALUES ($1, $2)
+        ON CONFLICT (request_id) DO UPDATE SET changes = $2";
+    tx.execute(sql, &params![id, Json(changes)]).await.map(drop)
+}

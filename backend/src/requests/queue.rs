@@ -1,0 +1,89 @@
+//! Everything that waits for one person, from all the queues that they work.
+
+use portal_frontend::{
+    TypedText, Worded,
+    views::{Approvals, Decided, Delegate, DetailFact, Flags, RequestDetail, WaitingRequest},
+};
+use portal_model::{Currency, Holder, Money};
+
+use super::{Kinds, Showing, delegation, store};
+use crate::{
+    db::Reader,
+    paging::{Page, clip},
+    people,
+    portal::{ByEmployee, Call},
+};
+
+/// Typed text in a queue's row is cut to this.
+pub const DETAIL_BYTES: usize = 120;
+const PAGE: usize = 8;
+const DETAILS_SHOWN: usize = 4;
+const FLAGS_SHOWN: usize = 4;
+
+pub async fn approvals(
+    db: &Reader,
+    call: &Call,
+    kinds: Kinds,
+    page: Page,
+    decided: Option<Decided>,
+) -> anyhow::Result<Approvals> {
+    let today = call.today();
+    let viewer = store::viewer(db, &call.caller, today).await?;
+    let mut entries = Vec::new();
+    let mut has_own_queue = false;
+    for holder in viewer.queues() {
+        let most = Approvals::MOST_COUNTED.max(page.offset(PAGE) + PAGE + 1);
+        let queue = store::queue(db, &holder, &viewer.id, most).await?;
+        has_own_queue |= !queue.is_empty() && holder.person() == Some(&viewer.id);
+        entries.extend(queue);
+    }
+    entries.sort_unstable();
+    let waiting = entries.len().min(Approvals::MOST_COUNTED);
+    let (entries, paging) = page.cut(PAGE, entries);
+    let mut requests = Vec::new();
+    for (_, since, _, id) in entries {
+        // It may have been decided since the queue was read.
+        let Some(record) = store::find(db, &id).await?.filter(|record| record.waiting_on.is_some()) else { continue };
+        let is_own = record.employee_id == viewer.id;
+        let showing = Showing { db, settings: &call.state.settings, record: &record, is_own };
+        let mut shown = WaitingRequest {
+            id,
+            revision: record.revision,
+            kind: record.kind,
+            title: showing.text(&clip(&record.title, DETAIL_BYTES)),
+            requester: people::store::name_of(db, &record.employee_id).await?,
+            since,
+            total: record.amount().map(Money::amount),
+            currency: record.amount().map_or(Currency::NONE, |money| money.currency),
+            flags: Flags::at_most(FLAGS_SHOWN, &record.flags),
+            changed: Vec::new(),
+            start: None,
+            end: None,
+            details: Vec::new(),
+            needs_approver: record.waiting_on == Some(Holder::Nobody),
+            can_decide: record.may_decide(&viewer),
+        };
+        kinds.of(&record).summarize(&showing, &mut shown).await?;
+        shorten(&mut shown.details);
+        requests.push(shown);
+    }
+    let delegation = delegation::of(db, &viewer.id, today).await?;
+    Ok(Approvals {
+        notice: TypedText::NOTICE.into(),
+        waiting,
+        requests,
+        paging,
+        decided: decided.as_ref().map(|decided| decided.words().to_string()),
+        decided_fact: decided,
+        can_delegate: has_own_queue || !people::directory::reports_of(db, &viewer.id, &viewer.id, 1).await?.is_empty(),
+        delegate: delegation.map(|it| Delegate { name: it.name, from: it.from_date, to: it.to_date }),
+    })
+}
+
+fn shorten(details: &mut Vec<RequestDetail>) {
+    if details.len() > DETAILS_SHOWN {
+        let more = DetailFact::More(details.split_off(DETAILS_SHOWN - 1).len());
+        let text = TypedText::new(&more.words().to_string(), true);
+        details.push(RequestDetail { amount: None, text, fact: Some(more) });
+    }
+}

@@ -1,0 +1,169 @@
+use chrono::NaiveDate;
+use mcp_app_kit::prelude::*;
+use portal_frontend::views::{Approvals, Decided, Request};
+use portal_model::Decision;
+use serde_json::json;
+
+use super::{Kinds, Record, delegation, draft::commit_and_show, queue, routing, store, view};
+use crate::{
+    paging::{Page, PageInput},
+    people,
+    portal::{ByEmployee, Call, Operation, Portal},
+};
+
+pub fn tools(app: App<Portal>, kinds: Kinds) -> App<Portal> {
+    let get = "Shows one trip, claim or profile change, with who holds it and its timeline.";
+    let submit = "Sends the user's draft or returned request for approval, which freezes its amounts. \
+        Call it only when they ask.";
+    let withdraw = "Withdraws the user's request for good, or discards a draft.";
+    let approvals = "Shows the requests that wait for the user's decision, flagged ones first. \
+        The user decides by clicking; you cannot decide for them.";
+    let decide = "Records a person's click: approves, returns or rejects the revision that they were shown.";
+    let in_queue = "Does what decide_request does, and shows the queue afterwards.";
+    let delegate = "Names who decides in the user's place as manager between two dates. With no arguments, ends that.";
+    let draft = json!({ "id": "C-1012" });
+    app.widget(Tool::read("get_request", get, Everyone).example(draft.clone()), move |call, input| {
+        get_request(call, kinds, input)
+    })
+    .widget(
+        Tool::write("submit_request", submit, Everyone).status("Submitting…", "Submitted").example(draft.clone()),
+        move |call, input| submit_request(call, kinds, input),
+    )
+    .widget(Tool::destructive("withdraw_request", withdraw, Everyone).example(draft), move |call, input| {
+        withdraw_request(call, kinds, input)
+    })
+    .widget(Tool::read("get_approvals", approvals, Everyone).title("Approvals"), move |call, input| {
+        get_approvals(call, kinds, input)
+    })
+    .widget(Tool::destructive("decide_request", decide, Everyone).app_only(), move |call, input| {
+        decide_request(call, kinds, input)
+    })
+    .widget(Tool::destructive("decide_in_queue", in_queue, Everyone).app_only(), move |call, input| {
+        decide_in_queue(call, kinds, input)
+    })
+    .widget(Tool::write("set_delegate", delegate, Everyone).app_only(), move |call, input| {
+        set_delegate(call, kinds, input)
+    })
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Chosen {
+    /// As in T-1001 or C-1002.
+    #[schemars(length(max = 32))]
+    id: String,
+}
+
+async fn get_request(call: Call, kinds: Kinds, Chosen { id }: Chosen) -> Result<Request> {
+    let db = &call.state.db.reader()?;
+    let viewer = store::viewer(db, &call.caller, call.today()).await?;
+    let record = store::visible(db, kinds, &id, &viewer).await?;
+    Ok(view::request(db, &call, kinds.of(&record), &record).await?)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Shown {
+    /// As in T-1001 or C-1002.
+    #[schemars(length(max = 32))]
+    id: String,
+    /// The one that the user saw. The call fails if there is a newer one.
+    revision: Option<i64>,
+}
+
+async fn submit_request(call: Call, kinds: Kinds, Shown { id, revision }: Shown) -> Result<Request> {
+    let op = call.begin().await?;
+    let mut record = store::own(&op, &id, &call.employee()).await?;
+    let kind = kinds.of(&record);
+    record.check_revision(revision)?;
+    record.submit(kind.steps(op.settings), op.actor.today)?;
+    kind.prepare_submission(&op, &mut record).await?;
+    follow_through(&op, kinds, &mut record, "request.submit").await?;
+    commit_and_show(op, &call, kind, &record).await
+}
+
+async fn withdraw_request(call: Call, kinds: Kinds, Shown { id, revision }: Shown) -> Result<Request> {
+    let op = call.begin().await?;
+    let mut record = store::own(&op, &id, &call.employee()).await?;
+    let kind = kinds.of(&record);
+    record.check_revision(revision)?;
+    record.withdraw(kind, op.actor.today)?;
+    follow_through(&op, kinds, &mut record, "request.withdraw").await?;
+    commit_and_show(op, &call, kind, &record).await
+}
+
+/// All that comes after a submission, a decision or a withdrawal.
+async fn follow_through(op: &Operation<'_>, kinds: Kinds, record: &mut Record, action: &str) -> Result<()> {
+    kinds.of(record).follow_status(op, record).await?;
+    routing::route(op, record).await?;
+    routing::tell_outcome(op, record).await?;
+    store::save(op, record).await?;
+    Ok(op.audit(action, &record.id).await?)
+}
+
+async fn get_approvals(call: Call, kinds: Kinds, PageInput { page }: PageInput) -> Result<Approvals> {
+    Ok(queue::approvals(&call.state.db.reader()?, &call, kinds, page.unwrap_or_default(), None).await?)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Click {
+    #[schemars(length(max = 32))]
+    id: String,
+    /// The revision that was shown.
+    revision: i64,
+    decision: Decision,
+    /// Needed to return or reject.
+    #[schemars(length(max = 500))]
+    comment: Option<String>,
+}
+
+async fn decide_request(call: Call, kinds: Kinds, click: Click) -> Result<Request> {
+    let op = call.begin().await?;
+    let record = decide(&op, &call, kinds, click).await?;
+    commit_and_show(op, &call, kinds.of(&record), &record).await
+}
+
+async fn decide_in_queue(call: Call, kinds: Kinds, click: Click) -> Result<Approvals> {
+    let op = call.begin().await?;
+    let decision = click.decision;
+    let record = decide(&op, &call, kinds, click).await?;
+    let requester = people::store::name_of(&op, &record.employee_id).await?;
+    commit_and_show_queue(op, &call, kinds, Some(Decided { decision, id: record.id, requester })).await
+}
+
+async fn decide(op: &Operation<'_>, call: &Call, kinds: Kinds, click: Click) -> Result<Record> {
+    let viewer = store::viewer(op, &call.caller, op.actor.today).await?;
+    let mut record = store::visible(op, kinds, &click.id, &viewer).await?;
+    record.decide(&viewer, click.revision, click.decision, click.comment, op.actor.today)?;
+    follow_through(op, kinds, &mut record, &format!("request.{}", click.decision)).await?;
+    Ok(record)
+}
+
+/// The view is built first, so that no failure can follow the commit and invite a retry.
+async fn commit_and_show_queue(
+    op: Operation<'_>,
+    call: &Call,
+    kinds: Kinds,
+    decided: Option<Decided>,
+) -> Result<Approvals> {
+    let shown = queue::approvals(&op, call, kinds, Page::default(), decided).await?;
+    op.commit().await?;
+    Ok(shown)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Delegation {
+    /// A colleague's email address or employee ID.
+    #[schemars(length(max = 200))]
+    delegate: Option<String>,
+    from: Option<NaiveDate>,
+    to: Option<NaiveDate>,
+}
+
+async fn set_delegate(call: Call, kinds: Kinds, Delegation { delegate, from, to }: Delegation) -> Result<Approvals> {
+    let op = call.begin().await?;
+    if delegate.is_none() && from.is_none() && to.is_none() {
+        delegation::end(&op, &call.employee()).await?;
+    } else {
+        delegation::set(&op, &call.employee(), delegate.as_deref().unwrap_or_default().trim(), from, to).await?;
+    }
+    commit_and_show_queue(op, &call, kinds, None).await
+}

@@ -1,0 +1,66 @@
+//! Runs every kind of job.
+
+use std::{sync::Arc, time::Duration};
+
+use chrono::TimeDelta;
+use mcp_app_kit::http::Shutdown;
+
+use crate::{
+    documents,
+    jobs::{self, Kind, Worker},
+    lifecycle, notify, params,
+    portal::Portal,
+    requests::delegation,
+    sign_in,
+};
+
+const PRUNE_EVERY: TimeDelta = TimeDelta::minutes(10);
+const RETRY_WAIT: Duration = Duration::from_secs(5);
+const EXPIRING_TABLES: [&str; 4] = ["grants", "oauth_clients", "sign_in_attempts", "download_links"];
+
+/// Works until `shutdown`. Every replica may do this.
+pub fn start_background_work(portal: &Arc<Portal>, shutdown: &Shutdown) {
+    let portal = portal.clone();
+    let stopped = shutdown.begun();
+    tokio::spawn(async move {
+        let work = async {
+            tokio::join!(
+                notify::deliver_forever(&portal),
+                lifecycle::follow_dates_forever(&portal),
+                delegation::announce_forever(&portal),
+                prune_forever(&portal),
+            )
+        };
+        tokio::select! {
+            _ = work => {}
+            () = stopped => {}
+        }
+    });
+}
+
+async fn prune_forever(portal: &Portal) {
+    while let Err(error) = prune_after(portal, TimeDelta::zero()).await {
+        tracing::warn!("cannot schedule the deletion of what has expired: {error:#}");
+        tokio::time::sleep(RETRY_WAIT).await;
+    }
+    let worker = Worker { db: &portal.db, clock: &portal.clock, kind: Kind::Pruning };
+    worker.work_forever(|_, _: String| prune(portal)).await;
+}
+
+async fn prune_after(portal: &Portal, wait: TimeDelta) -> anyhow::Result<()> {
+    let tx = portal.db.begin_appending().await?;
+    jobs::schedule(&tx, Kind::Pruning, "expired", Some(portal.now() + wait)).await?;
+    tx.commit().await
+}
+
+async fn prune(portal: &Portal) -> anyhow::Result<()> {
+    // First, so that a failure below cannot end the series.
+    prune_after(portal, PRUNE_EVERY).await?;
+    let now = portal.now();
+    for table in EXPIRING_TABLES {
+        let sql = format!("DELETE FROM {table} WHERE expires_at < $1");
+        portal.db.execute_alone(&sql, &params![now.timestamp()]).await?;
+    }
+    sign_in::grants::prune_credentials(&portal.db, now).await?;
+    documents::store::prune_contents(&portal.db, now).await
+}

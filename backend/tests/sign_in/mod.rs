@@ -1,0 +1,17 @@
+//! Sign-in through the wire, against a mock OpenID provider on loopback.
+
+mod actors;
+
+mod admin_page;
+mod clients;
+mod codes;
+mod consent;
+mod discovery;
+mod doctor;
+mod hosts;
+mod identity;
+mod provider_check;
+mod provider_faults;
+mod records;
+mod tokens;
+mod web_session;

@@ -1,0 +1,39 @@
+# Model-translated from the English. No native speaker has checked it.
+
+email = E-Mail
+phone = Telefon
+location = Standort
+manager = Führungskraft
+joined = Eintritt
+employee-id = Personalnummer
+cost-center = Kostenstelle
+leave-balances = Urlaubs- und Zeitkonten
+unit-days = Tage
+unit-hours = Stunden
+personal = Persönliches
+preferred-name = Rufname
+address = Anschrift
+home-address = Privatanschrift
+emergency-contact = Notfallkontakt
+emergency-contacts = Notfallkontakte
+relation = Beziehung
+their-phone = Telefon des Kontakts
+not-on-record = Nicht hinterlegt
+from-source = Aus { $source }, Stand { $date }.
+changed-here = { $detail } hier geändert am { $date }.
+your-team = Ihr Team
+teammates = Kolleginnen und Kollegen
+more-in-directory = Weitere finden Sie im Verzeichnis.
+see-open-change = Offene Änderung ansehen
+update-details = Daten ändern
+review-change = Änderung prüfen
+full-profile = Ganzes Profil
+change-of = Änderung von { $details }
+preferred-name-in-sentence = Rufname
+phone-in-sentence = Telefon
+address-in-sentence = Anschrift
+emergency-contacts-in-sentence = Notfallkontakten
+
+search = Suchen
+search-hint = Name, Stelle, Abteilung oder Ort
+nobody-matches = Niemand gefunden. Versuchen Sie den Anfang eines Namens.

@@ -1,0 +1,74 @@
+# Model-translated from the English. No native speaker has checked it.
+
+kind-trip = Reise
+kind-claim = Abrechnung
+kind-profile-change = Datenänderung
+status-draft = Entwurf
+status-submitted = Eingereicht
+status-returned = Zurückgegeben
+status-approved = Genehmigt
+status-rejected = Abgelehnt
+status-withdrawn = Zurückgezogen
+status-exported = In Auszahlung
+status-paid = Ausgezahlt
+holder-nobody = Verwaltung (Genehmiger fehlt)
+with-since = Seit { $date } bei { $holder }
+
+timeline = Verlauf
+event-drafted = Angelegt
+event-approved = Genehmigt von { $person }
+event-returned = Zurückgegeben von { $person }
+event-rejected = Abgelehnt von { $person }
+in-place-of = { $person } in Vertretung für { $other }
+event-moved = Weitergeleitet an { $holder }
+event-batched = Im Zahlungslauf { $batch } zur Auszahlung gegeben
+
+flags = Hinweise
+reason = Grund:
+before = Vorher
+after = Nachher
+submit-for-approval = Zur Genehmigung einreichen
+discard = Verwerfen
+withdraw = Zurückziehen
+discard-request = { $id } verwerfen
+withdraw-request = { $id } zurückziehen
+discarding-deletes-receipts = Das lässt sich nicht rückgängig machen und löscht die Belege.
+
+comment = Kommentar
+comment-on = Kommentar zu { $id }
+approve = Genehmigen
+send-back = Zurückgeben
+reject = Ablehnen
+requests-waiting = { $count ->
+    [one] { $count } Antrag wartet
+   *[other] { $count } Anträge warten
+}
+many-requests-waiting = Mindestens { $count } Anträge warten
+nothing-waiting = Es wartet nichts auf Sie.
+since = seit { $date }
+needs-approver = Genehmiger fehlt
+open-request = { $id } öffnen
+you-are-involved = Sie sind an diesem Antrag beteiligt. Geben Sie die Rolle einer weiteren Person, die dann entscheiden kann.
+you-approved = Sie haben { $id } von { $requester } genehmigt.
+you-returned = Sie haben { $id } von { $requester } zurückgegeben.
+you-rejected = Sie haben { $id } von { $requester } abgelehnt.
+stands-in = { $name } vertritt Sie von { $from } bis { $to }.
+end-this = Beenden
+name-a-stand-in = Vertretung benennen
+their-email-or-id = E-Mail-Adresse oder Personalnummer
+from = Von
+to = Bis
+
+# A notification's subject. It holds no amount, and nothing that a person typed.
+news-subject = { $kind } { $id } von { $requester }
+news-waiting = { $request } wartet auf Genehmigung
+news-needs-approver = { $request } braucht einen Genehmiger
+news-approved = { $request } wurde genehmigt
+news-returned = { $request } wurde zurückgegeben
+news-rejected = { $request } wurde abgelehnt
+news-paid = { $request } wurde ausgezahlt
+open-in-portal = Im Portal öffnen
+earlier-events = { $count ->
+    [one] { $count } früherer Schritt steht im Protokoll.
+   *[other] { $count } frühere Schritte stehen im Protokoll.
+}

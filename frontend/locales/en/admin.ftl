@@ -1,0 +1,54 @@
+import = Import
+import-hint = Upload an export as it is: CSV, TSV or XLSX. The preview changes nothing.
+what-it-holds = What it holds
+holds-people = People
+holds-leave = Leave
+holds-rates = Rates
+file = File
+options = Options
+option-dates = Dates
+option-decimals = Decimals
+option-mapping = Mapping file
+from-the-data = From the data
+day-first = Day first
+month-first = Month first
+option-skip-invalid = Leave out rows with problems
+option-partial = People missing from the file stay as they are
+option-allow-deactivations = Many people really have left
+option-allow-renames = Those with a new name are the same people
+option-pay-date = Pay date
+option-currency = Currency
+option-replaces = Corrects run
+option-off-cycle = An extra payment
+option-regular = Regular pay, beside an extra payment
+option-opening = Opening balances
+option-confirm-names = The name matches in the preview are right
+preview = Preview
+what-columns-became = What each column became
+mapping-to-reuse = A mapping file to edit and reuse
+
+pay-runs = Pay runs
+no-pay-imported = No pay has been imported.
+run-number = Run { $run }
+run-released = Released
+run-superseded = Superseded
+run-off-cycle = off-cycle
+run-opening = opening balances
+run-totals = { $count ->
+    [one] { $count } payslip
+   *[other] { $count } payslips
+}, net { $net }
+run-without-payslips = no payslips
+run-from = from { $source }
+run-corrects = corrects run { $run }
+run-blocked = blocked by unmapped { $columns }
+release = Release
+releasing = Everyone in this run sees their payslip at once, and the claims that it names count as paid.
+release-run = Release run { $run }
+withdrawing-run = Nobody sees this run's payslips afterwards. Claims that it has paid stay paid.
+withdraw-run = Withdraw run { $run }
+done-with-claims = Done, with claims to check
+run-names-other-claim = A line for { $employee } names { $claim }, which is no claim of theirs.
+run-overlaps-batch = Batch { $batch } also holds { $count } of the claims that this run pays. If its file went to the bank, they are paid twice.
+profile-changes = Profile changes
+download-changes = Download the approved changes that the HR system does not hold yet

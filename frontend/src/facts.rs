@@ -1,0 +1,230 @@
+//! Words for the model's facts.
+
+use mcp_app_words::Phrase;
+use portal_model::*;
+use rust_decimal::Decimal;
+
+use crate::{
+    spelling::{number, sum},
+    words as t,
+};
+
+pub trait Worded {
+    fn words(&self) -> Phrase;
+}
+
+macro_rules! words_for {
+    ($($type:ty { $($variant:ident => $message:ident),+ $(,)? })+) => {$(
+        impl Worded for $type {
+            fn words(&self) -> Phrase {
+                match self {
+                    $(Self::$variant => t::$message()),+
+                }
+            }
+        }
+    )+};
+}
+
+words_for! {
+    Role { Payroll => role_payroll, Finance => role_finance, Admin => role_admin }
+    RequestKind { Trip => kind_trip, Claim => kind_claim, ProfileChange => kind_profile_change }
+    Status {
+        Draft => status_draft, Submitted => status_submitted, Returned => status_returned, Approved => status_approved,
+        Rejected => status_rejected, Withdrawn => status_withdrawn, Exported => status_exported, Paid => status_paid,
+    }
+    Detail {
+        PreferredName => preferred_name, Phone => phone, Address => address, EmergencyContacts => emergency_contacts,
+    }
+    LineKind {
+        Earning => earnings, NonCash => non_cash_earnings, Tax => taxes, Deduction => deductions,
+        Reimbursement => reimbursements, Employer => paid_by_employer,
+    }
+    RunStatus { Draft => status_draft, Released => run_released, Superseded => run_superseded, Withdrawn => status_withdrawn }
+    DayPart { DayTrip => day_trip, First => first_day, Full => full_day, Last => last_day }
+    Meal { Breakfast => breakfast, Lunch => lunch, Dinner => dinner }
+    MealSource { Employer => from_employer, Conference => from_conference, Hotel => from_hotel, Carrier => from_carrier }
+}
+
+/// A company's own category is shown as it is written, with `cost_center` as `Cost center`.
+pub fn category(name: impl AsRef<str>) -> Phrase {
+    match name.as_ref() {
+        "airfare" => t::category_airfare(),
+        "lodging" => t::category_lodging(),
+        "meals" => t::category_meals(),
+        "ground" => t::category_ground(),
+        MILEAGE => t::category_mileage(),
+        PER_DIEM => t::category_per_diem(),
+        "other" => t::category_other(),
+        own => {
+            let mut letters = own.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+            Phrase::verbatim(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>())
+        }
+    }
+}
+
+/// The name that the company gave a scheme, or else that of a standard one.
+pub fn scheme_name(id: &str, own_name: Option<&str>) -> Phrase {
+    match (own_name, id) {
+        (None, "us-gsa") => t::scheme_gsa(),
+        (None, "de") => t::scheme_german(),
+        (name, id) => Phrase::verbatim(name.unwrap_or(id)),
+    }
+}
+
+impl Worded for Flag {
+    fn words(&self) -> Phrase {
+        match self {
+            Self::OverLimit { line, limit, category: name } => t::flag_over_limit(line, sum(limit), category(name)),
+            Self::ConvertedAllowance { line } => t::flag_converted_allowance(line),
+            Self::MealWithPerDiem { line } => t::flag_meal_with_per_diem(line),
+            Self::InFuture { line } => t::flag_in_future(line),
+            Self::Late { line, days } => t::flag_late(line, days),
+            Self::RepeatsClaim { line, claim } => t::flag_repeats_claim(line, claim.as_str()),
+            Self::RepeatsLine { line, other } => t::flag_repeats_line(line, other),
+            Self::OverLodgingCap { spent, cap } => t::flag_over_lodging_cap(sum(spent), sum(cap)),
+            Self::NeedsReceipts { lines, attached } => {
+                let need = t::lines_need_receipts(lines.len(), Phrase::joined(lines, ", "));
+                if *attached == 0 { t::flag_needs_receipts(need) } else { t::flag_needs_more_receipts(need, attached) }
+            }
+            Self::SharedReceipt { claim } => t::flag_shared_receipt(claim.as_str()),
+            Self::TripNotApproved { trip } => t::flag_trip_not_approved(trip.as_str()),
+            Self::PayslipTakenBack => t::flag_payslip_taken_back(),
+            Self::PayslipPaysUnapproved => t::flag_payslip_pays_unapproved(),
+            Self::PayslipPaysEarly => t::flag_payslip_pays_early(),
+            Self::PayslipInOtherCurrency => t::flag_payslip_in_other_currency(),
+            Self::PayslipPaysLess => t::flag_payslip_pays_less(),
+            Self::PayslipPaysMore => t::flag_payslip_pays_more(),
+        }
+    }
+}
+
+impl Worded for String {
+    fn words(&self) -> Phrase {
+        Phrase::verbatim(self)
+    }
+}
+
+impl Worded for Mentioned<String> {
+    fn words(&self) -> Phrase {
+        let (Self::Known(name) | Self::Named { name }) = self;
+        name.words()
+    }
+}
+
+impl<P: Worded> Worded for Holder<P> {
+    fn words(&self) -> Phrase {
+        match self {
+            Self::Person(person) => person.words(),
+            Self::Role(role) => role.words(),
+            Self::Nobody => t::holder_nobody(),
+        }
+    }
+}
+
+impl Worded for Happening<String> {
+    fn words(&self) -> Phrase {
+        match self {
+            Self::Drafted => t::event_drafted(),
+            Self::Submitted => t::status_submitted(),
+            Self::Withdrawn => t::status_withdrawn(),
+            Self::Decided { decision, by, in_place_of } => {
+                let by = in_place_of.as_ref().map_or_else(|| by.words(), |other| t::in_place_of(by, other.words()));
+                match decision {
+                    Decision::Approve => t::event_approved(by),
+                    Decision::Return => t::event_returned(by),
+                    Decision::Reject => t::event_rejected(by),
+                }
+            }
+            Self::Moved { to } => t::event_moved(to.words()),
+            Self::Batched { batch } => t::event_batched(batch.0),
+            Self::Paid => t::status_paid(),
+            Self::Flagged { flag } => flag.words(),
+        }
+    }
+}
+
+impl Worded for [Working] {
+    fn words(&self) -> Phrase {
+        Phrase::joined(self.iter().map(Working::words), " = ")
+    }
+}
+
+impl Worded for Working {
+    fn words(&self) -> Phrase {
+        match self {
+            Self::Mileage { unit, stretches } => {
+                let stretch = |(length, rate): &(Decimal, Decimal)| {
+                    t::distance_at_rate(number(length), unit.name(), number(rate))
+                };
+                Phrase::joined(stretches.iter().map(stretch), " + ")
+            }
+            Self::PerDiem { times, days } => {
+                let run = |(count, amount): &(usize, Decimal)| match count {
+                    1 => number(amount),
+                    _ => t::times(count, number(amount)),
+                };
+                let days = Phrase::joined(days.iter().map(run), " + ");
+                let Some((left, back)) = times else { return days };
+                t::left_and_back(left.format("%H:%M").to_string(), back.format("%H:%M").to_string(), days)
+            }
+            Self::AsCharged { foreign } => t::as_charged(sum(foreign)),
+            Self::TimesRate { foreign, rate } => t::times(sum(foreign), number(rate)),
+            Self::DividedByRate { foreign, rate } => t::divided(sum(foreign), number(rate)),
+        }
+    }
+}
+
+impl Worded for DayWorking {
+    fn words(&self) -> Phrase {
+        let with_cents = |mut amount: Decimal| {
+            amount.rescale(2);
+            number(amount)
+        };
+        match self {
+            Self::TooShort { hours } => t::day_too_short(hours),
+            Self::CountedWithOtherDay => t::day_counted_with_other(),
+            Self::Paid { part, base, meals, floor } => {
+                let meal = |MealWorking { meal, source, deducted }: &MealWorking| {
+                    let meal = match meal {
+                        Meal::Breakfast => t::breakfast_in_sentence(),
+                        Meal::Lunch => t::lunch_in_sentence(),
+                        Meal::Dinner => t::dinner_in_sentence(),
+                    };
+                    match (deducted, source) {
+                        (Some(amount), _) => t::less_meal(meal, with_cents(*amount)),
+                        (None, MealSource::Employer) => t::employer_meal_kept(meal),
+                        (None, MealSource::Conference) => t::conference_meal_kept(meal),
+                        (None, MealSource::Hotel) => t::hotel_meal_kept(meal),
+                        (None, MealSource::Carrier) => t::carrier_meal_kept(meal),
+                    }
+                };
+                let base = Phrase::joined([part.words(), with_cents(*base)], " ");
+                let floor = floor.map(|floor| t::but_at_least(with_cents(floor)));
+                Phrase::joined([base].into_iter().chain(meals.iter().map(meal)).chain(floor), ", ")
+            }
+        }
+    }
+}
+
+/// The title of a request to change these details.
+impl Worded for [Detail] {
+    fn words(&self) -> Phrase {
+        let in_sentence = |detail: &Detail| match detail {
+            Detail::PreferredName => t::preferred_name_in_sentence(),
+            Detail::Phone => t::phone_in_sentence(),
+            Detail::Address => t::address_in_sentence(),
+            Detail::EmergencyContacts => t::emergency_contacts_in_sentence(),
+        };
+        t::change_of(Phrase::joined(self.iter().map(in_sentence), ", "))
+    }
+}
+
+impl Worded for RunNote {
+    fn words(&self) -> Phrase {
+        match self {
+            Self::NotTheirClaim { employee, claim } => t::run_names_other_claim(employee.as_str(), claim.as_str()),
+            Self::Flagged { claim, flag } => Phrase::joined([Phrase::verbatim(claim), flag.words()], ": "),
+            Self::AlsoInBatch { batch, claims } => t::run_overlaps_batch(batch.0, claims),
+        }
+    }
+}
