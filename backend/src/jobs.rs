@@ -112,8 +112,11 @@ impl Worker<'_> {
         earlier_attempts: u32,
         work: impl Future<Output = anyhow::Result<()>>,
     ) -> anyhow::Result<()> {
-        let claim = "UPDATE jobs SET attempts = attempts + 1, due_at = $3 WHERE id = $1 AND attempts = $2";
-        if self.db.execute_alone(claim, &params![id, earlier_attempts, self.now() + CLAIM_SECONDS]).await? == 0 {
+        let claim =
+            "UPDATE jobs SET attempts = attempts + 1, due_at = $3 WHERE id = $1 AND attempts = $2 AND due_at <= $4";
+        if self.db.execute_alone(claim, &params![id, earlier_attempts, self.now() + CLAIM_SECONDS, self.now()]).await?
+            == 0
+        {
             return Ok(());
         }
         let kind = self.kind;

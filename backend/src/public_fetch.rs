@@ -113,7 +113,8 @@ mod tests {
 
     #[test]
     fn a_name_needs_an_address_and_no_inside_one() {
-        let (public, inside) = ("8.8.8.8:443".parse().unwrap(), "10.0.0.1:443".parse().unwrap());
+        let public = "8.8.8.8:443".parse().unwrap();
+        let inside = "10.0.0.1:443".parse().unwrap();
         assert!(are_all_public(&[public]));
         assert!(!are_all_public(&[public, inside]) && !are_all_public(&[]));
     }

@@ -84,7 +84,8 @@ pub struct Settings {
 
 impl Settings {
     pub fn new(layers: &Layers) -> anyhow::Result<Self> {
-        let (port, frontend_port) = (layers.required("port")?, layers.required("frontend_port")?);
+        let port = layers.required("port")?;
+        let frontend_port = layers.required("frontend_port")?;
         let count = |name| layers.required::<std::num::NonZeroU16>(name).map(|count| i64::from(count.get()));
         let settings = Self {
             host: layers.required("host")?,

@@ -48,12 +48,21 @@ async function oneOfEach(call, { employee, manager, finance }) {
 function multiply(database, id, count, owner) {
   database.sql(`WITH RECURSIVE copies (n) AS
       (SELECT 2001 UNION ALL SELECT n + 1 FROM copies WHERE n < 2000 + ${count})
-    INSERT INTO requests (id, number, kind, employee_id, title, status, revision, body, total, currency, flags,
-      is_unflagged, steps, approvers, last_approver, waiting_on, waiting_since, timeline, updated_at)
+    INSERT INTO requests (id, number, kind, employee_id, title, status, revision, total, currency, flags,
+      is_unflagged, steps, approvers, last_approver, waiting_on, waiting_since, updated_at)
     SELECT 'C-' || n, n, kind, CASE WHEN n % 5 = 0 THEN '${owner}' ELSE employee_id END, title,
-      CASE WHEN n % 5 = 0 THEN 'paid' ELSE status END, revision, body, total, currency, flags, is_unflagged, steps,
-      approvers, last_approver, CASE WHEN n % 5 = 0 THEN NULL ELSE waiting_on END, waiting_since, timeline, updated_at
-    FROM copies, requests WHERE id = '${id}';`);
+      CASE WHEN n % 5 = 0 THEN 'paid' ELSE status END, revision, total, currency, flags, is_unflagged, steps,
+      approvers, last_approver, CASE WHEN n % 5 = 0 THEN NULL ELSE waiting_on END, waiting_since, updated_at
+    FROM copies, requests WHERE id = '${id}';
+    INSERT INTO claims (request_id, is_trip_approved, findings, mentions, submission_order, is_out_of_batch)
+    SELECT id, 0, '[]', '[]', number, 0 FROM requests WHERE number > 2000;
+    INSERT INTO claim_lines (request_id, position, employee_id, date, last_date, category, description, total,
+      duplicate_key, entry, working)
+    SELECT copy.id, position, copy.employee_id, '2025-06-02', '2025-06-02', category, description, line.total,
+      duplicate_key, entry, working
+    FROM requests AS copy, claim_lines AS line WHERE number > 2000 AND request_id = '${id}';
+    INSERT INTO request_events SELECT copy.id, position, day, event.kind, decider_id, facts, comment
+    FROM requests AS copy, request_events AS event WHERE number > 2000 AND request_id = '${id}';`);
 }
 
 async function measure([size, claims], postgres) {

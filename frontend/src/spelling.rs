@@ -141,12 +141,13 @@ impl Spelling for SpeltDate {
         let Self(date, style) = self;
         let nth = |names: Phrase, index: u32| names.text(locale).split(' ').nth(index as usize).map(String::from);
         let month = nth(t::month_names(), date.month0()).unwrap_or_default();
+        let day = date.day().to_string();
         match style {
-            DateStyle::Date => t::date_with_year(date.day(), month, date.year()).text(locale),
-            DateStyle::Day => t::date_without_year(date.day(), month).text(locale),
+            DateStyle::Date => t::date_with_year(day, month, date.year().to_string()).text(locale),
+            DateStyle::Day => t::date_without_year(day, month).text(locale),
             DateStyle::Weekday => {
                 let weekday = nth(t::weekday_names(), date.weekday().num_days_from_monday()).unwrap_or_default();
-                t::date_with_weekday(weekday, date.day(), month).text(locale)
+                t::date_with_weekday(weekday, day, month).text(locale)
             }
             DateStyle::Month => month,
         }

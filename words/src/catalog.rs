@@ -8,17 +8,22 @@ pub const ENGLISH: &str = "en";
 /// English with accents on its letters. Whatever a page shows without them did not come from a message.
 pub const PSEUDO_LOCALE: &str = "en-XA";
 
-type Bundle = FluentBundle<FluentResource>;
+struct Language {
+    bundle: FluentBundle<FluentResource>,
+    /// What each message came to, for those whose text no number can change. In the order of the keys.
+    templates: Vec<OnceLock<String>>,
+}
 
 /// One crate's messages in each of its languages. The build script writes it.
 pub struct Catalog {
     sources: &'static [(&'static str, &'static str)],
     keys: &'static [&'static str],
     /// A language is parsed when it is first needed. The last place is the pseudo-locale's.
-    bundles: OnceLock<Vec<OnceLock<Bundle>>>,
+    bundles: OnceLock<Vec<OnceLock<Language>>>,
 }
 
 impl Catalog {
+    /// `keys` are in order.
     pub const fn new(sources: &'static [(&'static str, &'static str)], keys: &'static [&'static str]) -> Self {
         Self { sources, keys, bundles: OnceLock::new() }
     }
@@ -45,26 +50,37 @@ impl Catalog {
         self.languages().position(|known| known.eq_ignore_ascii_case(language))
     }
 
-    fn bundle(&self, locale: &str) -> &Bundle {
+    fn language(&self, locale: &str) -> &Language {
         let position = self.position_of(locale).or(self.position_of(ENGLISH)).expect("the build script needs English");
         let is_pseudo = locale.eq_ignore_ascii_case(PSEUDO_LOCALE);
         let bundles = self.bundles.get_or_init(|| (0..=self.sources.len()).map(|_| OnceLock::new()).collect());
         bundles[if is_pseudo { self.sources.len() } else { position }].get_or_init(|| {
             let (language, source) = self.sources[position];
-            let mut bundle = Bundle::new_concurrent(language.parse().into_iter().collect());
+            let mut bundle = FluentBundle::new_concurrent(language.parse().into_iter().collect());
             // The invisible direction marks would show as boxes in a PDF, and get in the way of a search.
             bundle.set_use_isolating(false);
             bundle.set_transform(is_pseudo.then_some(accented));
             bundle.add_resource_overriding(FluentResource::try_new(source.into()).expect("the build script parsed it"));
-            bundle
+            Language { bundle, templates: self.keys.iter().map(|_| OnceLock::new()).collect() }
         })
     }
 
-    pub(crate) fn format(&self, locale: &str, key: &str, arguments: &FluentArgs) -> String {
-        let bundle = self.bundle(locale);
-        match bundle.get_message(key).and_then(|message| message.value()) {
-            Some(pattern) => bundle.format_pattern(pattern, Some(arguments), &mut Vec::new()).into_owned(),
+    /// `arguments` must be the same each time for one key, unless `has_number` is set.
+    pub(crate) fn format(
+        &self,
+        locale: &str,
+        key: &str,
+        has_number: bool,
+        arguments: impl Fn() -> FluentArgs<'static>,
+    ) -> Cow<'_, str> {
+        let Language { bundle, templates } = self.language(locale);
+        let format = || match bundle.get_message(key).and_then(|message| message.value()) {
+            Some(pattern) => bundle.format_pattern(pattern, Some(&arguments()), &mut Vec::new()).into_owned(),
             None => key.into(),
+        };
+        match self.keys.binary_search(&key) {
+            Ok(index) if !has_number => templates[index].get_or_init(format).into(),
+            _ => format().into(),
         }
     }
 }

@@ -98,7 +98,12 @@ impl Phrase {
             Content::Spelt(value) if is_html => value.html(locale),
             Content::Spelt(value) => value.text(locale),
             Content::Message { catalog, key, arguments } => {
-                let template = literal(&catalog.format(locale, key, &placeholders(arguments)));
+                let has_number = arguments.iter().any(|(_, argument)| matches!(argument.0, Content::Number(_)));
+                let template = catalog.format(locale, key, has_number, || placeholders(arguments));
+                let template = if is_html { escape(&template).into() } else { template };
+                if arguments.is_empty() {
+                    return template.into_owned();
+                }
                 let mut worded = String::with_capacity(template.len());
                 for letter in template.chars() {
                     let index = u32::from(letter).checked_sub(FIRST_PLACEHOLDER);

@@ -41,7 +41,8 @@ impl<W: Write> Findings<'_, W> {
 
 pub async fn get(url: &str) -> anyhow::Result<String> {
     let response = mcp_app_kit::http::client().timeout(Duration::from_secs(5)).build()?.get(url).send().await?;
-    let (status, body) = (response.status(), response.text().await?);
+    let status = response.status();
+    let body = response.text().await?;
     ensure!(status == 200, "it answered {status}: {}", crate::paging::clip(body.trim(), 200));
     Ok(body)
 }
@@ -65,7 +66,8 @@ pub async fn run(settings: anyhow::Result<Settings>, out: &mut impl Write) -> an
     let portal =
         findings.check("Database", opened, "Check DATABASE_URL, and run this in the folder that `serve` runs in.")?;
     if let Some(portal) = &portal {
-        let (everyone, holdings) = (people::store::all(&portal.db).await?, roles::list(&portal.db).await?);
+        let everyone = people::store::all(&portal.db).await?;
+        let holdings = roles::list(&portal.db).await?;
         for role in [Role::Admin, Role::Finance].into_iter().filter(|role| holdings.iter().all(|(.., it)| it != role)) {
             findings.note(&format!(
                 "Nobody has the role {role}, so some requests will have no approver: \

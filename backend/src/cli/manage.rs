@@ -115,7 +115,9 @@ async fn run(portal: &Portal, actor: &Actor, command: Run, out: &mut impl Write)
     let shown = match &command {
         Run::List => runs::latest(&portal.db, i32::MAX as usize).await?,
         Run::Release { ids } | Run::Withdraw { ids } => {
-            let (op, mut changed, mut notes) = (portal.begin(actor).await?, Vec::new(), Vec::new());
+            let op = portal.begin(actor).await?;
+            let mut changed = Vec::new();
+            let mut notes = Vec::new();
             for id in ids {
                 match command {
                     Run::Release { .. } => notes.extend(repayment::release_run(&op, *id).await?),
@@ -168,7 +170,8 @@ async fn export_reimbursements(
     if let Some(number) = earlier {
         batches::get(&portal.db, number).await?;
     }
-    let (out, op) = (output.open()?, portal.begin(actor).await?);
+    let out = output.open()?;
+    let op = portal.begin(actor).await?;
     let number = if earlier.is_some() { earlier } else { batches::create(&op).await? };
     if let Some(number) = number {
         op.audit("batch.export", &number.to_string()).await?;

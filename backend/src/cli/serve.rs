@@ -27,7 +27,9 @@ pub async fn run(settings: Settings, purpose: Purpose, only: Option<Role>) -> an
         demo::seed(portal).await?;
     }
     logging::init(settings.json_logs, settings.log_level.parse()?);
-    let (shutdown, mut servers, mut banner) = (Shutdown::on_signal()?, Vec::new(), Vec::new());
+    let shutdown = Shutdown::on_signal()?;
+    let mut servers = Vec::new();
+    let mut banner = Vec::new();
     if let Some((listener, portal)) = backend.zip(portal) {
         servers.push(listener.serve(server::assemble(&portal).build(&shutdown)?.0, &shutdown));
         server::start_background_work(&portal, &shutdown);
@@ -48,7 +50,8 @@ pub async fn run(settings: Settings, purpose: Purpose, only: Option<Role>) -> an
 }
 
 async fn welcome(portal: &Portal) -> anyhow::Result<Vec<String>> {
-    let (settings, people) = (&portal.settings, people::store::count_active(&portal.db).await?);
+    let settings = &portal.settings;
+    let people = people::store::count_active(&portal.db).await?;
     let mut lines = vec![
         match portal.is_demo {
             true => format!(

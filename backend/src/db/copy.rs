@@ -13,7 +13,8 @@ const PAGE_ROWS: usize = 2000;
 pub async fn copy_into(source: &Database, target: &Database) -> anyhow::Result<u64> {
     ensure!(!source.is_postgres(), "DATABASE_URL must name the SQLite database to copy from");
     ensure!(target.is_postgres(), "the database to copy to must be PostgreSQL");
-    let (source, target) = (source.begin().await?, target.begin().await?);
+    let source = source.begin().await?;
+    let target = target.begin().await?;
     let mut copied = 0;
     for table in schema::tables(&source).await?.iter().filter(|table| *table != "portal_schema") {
         let has_rows = target.has_row(&format!("SELECT 1 FROM {table} LIMIT 1"), &[]).await?;
@@ -28,7 +29,9 @@ pub async fn copy_into(source: &Database, target: &Database) -> anyhow::Result<u
 }
 
 async fn page(db: &Reader, table: &str, last_row: &mut i64) -> anyhow::Result<Option<(Vec<String>, Vec<Vec<Value>>)>> {
-    let (mut columns, mut rows, mut bytes) = (Vec::new(), Vec::new(), 0);
+    let mut columns = Vec::new();
+    let mut rows = Vec::new();
+    let mut bytes = 0;
     let sql = format!("SELECT rowid, * FROM {table} WHERE rowid > $1 ORDER BY rowid LIMIT 1");
     while rows.len() < PAGE_ROWS && bytes < PAGE_BYTES {
         let mut values = Vec::new();

@@ -196,10 +196,14 @@ fn parameter_order(statement: &Statement) -> Vec<usize> {
 
 pub(super) fn query(connection: &Connection, sql: &str, params: &[Value], sink: Sink) -> anyhow::Result<()> {
     let mut statement = connection.prepare_cached(sql).map_err(classify)?;
-    let names: Vec<String> = statement.column_names().map(String::from).collect();
+    let mut names: Vec<String> = Vec::new();
     let params = parameter_order(&statement).into_iter().map(|position| &params[position]);
     let mut rows = statement.query(rusqlite::params_from_iter(params))?;
     while let Some(row) = rows.next().map_err(classify)? {
+        // Not before the first step, which prepares the statement again if the schema has changed.
+        if names.is_empty() {
+            names = row.as_ref().column_names().map(String::from).collect();
+        }
         let mut cells = Vec::with_capacity(names.len());
         for index in 0..names.len() {
             cells.push(match row.get_ref(index)? {

@@ -24,7 +24,8 @@ use crate::{
 /// Does nothing to a database that has people. Of replicas that start together, the first to import them goes on.
 pub async fn seed(portal: &Arc<Portal>) -> anyhow::Result<()> {
     ensure!(portal.is_demo, "only a demo database takes the demo company");
-    let (now, today) = (portal.now(), portal.settings.time_zone.date_at(portal.now()));
+    let now = portal.now();
+    let today = portal.settings.time_zone.date_at(portal.now());
     if people::store::count_active(&portal.db).await? > 0
         || !import(portal, Kind::People, "hr-export.csv", staff::csv(today), now - Days::new(2)).await?
     {
@@ -37,7 +38,8 @@ pub async fn seed(portal: &Arc<Portal>) -> anyhow::Result<()> {
         for role in person.roles {
             lifecycle::set_role(portal, &actor, &id, *role, true).await?;
         }
-        let (tx, grant) = (portal.db.begin().await?, Grant::new(grants::Kind::Key, &id, person.key, actor.now, None));
+        let tx = portal.db.begin().await?;
+        let grant = Grant::new(grants::Kind::Key, &id, person.key, actor.now, None);
         grant.save(&tx).await?;
         grant.adopt(&tx, grants::BEARER, person.key, None, None).await?;
         tx.commit().await?;
@@ -50,7 +52,8 @@ pub async fn seed(portal: &Arc<Portal>) -> anyhow::Result<()> {
 }
 
 async fn import(portal: &Portal, kind: Kind, name: &str, text: String, at: DateTime<Utc>) -> anyhow::Result<bool> {
-    let (actor, options) = (portal.actor(Who::Operator, "demo", at), Options { release: true, ..Options::default() });
+    let actor = portal.actor(Who::Operator, "demo", at);
+    let options = Options { release: true, ..Options::default() };
     let import = Import { portal, actor: &actor, options: &options, progress: ProgressBar::hidden() };
     let report = import.file(kind, File { name: name.into(), bytes: text.into() }).await?;
     ensure!(!report.is_refused(), "the demo's {name} was refused:\n{report}");

@@ -49,7 +49,8 @@ fn lines(member: &staff::Member, months_ago: usize) -> [(&'static str, &'static 
     let bonus = if months_ago % 12 == 5 { member.salary / 3000 * 10_000 } else { 0 };
     let on_call = if (7..=16).contains(&member.number) && months_ago % 4 == 3 { 45_000 } else { 0 };
     let gross = salary + bonus + on_call;
-    let (pension, health) = (share(gross, 500), if months_ago == 0 { 19_800 } else { 18_400 });
+    let pension = share(gross, 500);
+    let health = if months_ago == 0 { 19_800 } else { 18_400 };
     let taxed = gross - pension - health;
     let withheld = [share(taxed, 1450), share(gross - health, 620), share(gross - health, 145), share(taxed, 495)];
     [

@@ -76,7 +76,8 @@ impl<'a> Story<'a> {
         (destination, purpose, cost): (&str, &str, &str),
         leaves: i64,
     ) -> anyhow::Result<Value> {
-        let (start, end) = (self.day(leaves), self.day(leaves - 2));
+        let start = self.day(leaves);
+        let end = self.day(leaves - 2);
         let trip = json!({
             "destination": destination,
             "purpose": purpose,
@@ -135,7 +136,8 @@ pub async fn recent(portal: &Arc<Portal>, now: DateTime<Utc>) -> anyhow::Result<
 
     let trip = story.trip(26, MINA, ("Denver, CO", "Commissioning at a customer's plant", "1150.00"), 11).await?;
     let trip = story.decide(24, HUGO, story.submit(26, MINA, trip).await?, "approve", "").await?;
-    let (start, end) = (format!("{}T07:00", story.day(11)), format!("{}T20:30", story.day(9)));
+    let start = format!("{}T07:00", story.day(11));
+    let end = format!("{}T20:30", story.day(9));
     let lines = [
         story.line(11, "airfare", "Return flight to Denver", "318.40"),
         story.line(11, "ground", "Taxi from the airport", "58.75"),

@@ -27,10 +27,14 @@ pub fn csv(today: NaiveDate) -> String {
     let header = "Employee ID,Name,Email,Job Title,Department,Manager ID,Hire Date,Country,Currency,Location,\
         Cost Center,Phone,Home Address,Emergency Contact,Emergency Contact Relationship,Emergency Contact Phone\n";
     let row = |Member { number, hired, cells, .. }: Member| {
-        let (name, title, department, location) = (cells[0], cells[1], cells[2], cells[4]);
-        let (manager, mailbox) =
-            (cells[3].parse().map(id).unwrap_or_default(), spelling::words(name).replace(' ', "."));
-        let (family_name, center) = (name.rsplit(' ').next().unwrap_or(name), department[..3].to_uppercase());
+        let name = cells[0];
+        let title = cells[1];
+        let department = cells[2];
+        let location = cells[4];
+        let manager = cells[3].parse().map(id).unwrap_or_default();
+        let mailbox = spelling::words(name).replace(' ', ".");
+        let family_name = name.rsplit(' ').next().unwrap_or(name);
+        let center = department[..3].to_uppercase();
         format!(
             "{},{name},{mailbox}@larkspur.example,{title},{department},{manager},{hired},US,USD,{location},{center}-100,+1 312 555 01{number:02},\
              \"{} Example Lane, Springfield\",Robin {family_name},Partner,+1 312 555 01{}\n",

@@ -54,10 +54,11 @@ pub async fn of(portal: &Portal, caller: &Caller, Target { kind, id }: &Target, 
         }
         Kind::Receipt => {
             let (claim, name, content) = receipts::store::file(db, &ReceiptId::new(id)).await?.ok_or_else(missing)?;
-            let viewer = requests::store::viewer(db, caller, portal.actor_for(caller, portal.now()).today).await?;
-            match requests::store::visible(db, Kinds(&[&Claims]), &claim, &viewer).await.map_err(Error::from) {
+            let today = portal.actor_for(caller, portal.now()).today;
+            match requests::store::visible(db, Kinds(&[&Claims]), &claim, caller, today).await.map_err(Error::from) {
+                Ok(_) => as_it_is(&format!("{claim} {}", name.rsplit_once('.').unwrap_or_default().0), content),
                 Err(error) if error.code == Code::NotFound => Err(missing()),
-                seen => as_it_is(&format!("{} {}", seen?.id, name.rsplit_once('.').unwrap_or_default().0), content),
+                Err(error) => Err(error),
             }
         }
         Kind::Batch => {

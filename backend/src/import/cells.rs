@@ -89,7 +89,8 @@ impl<'a, T: Copy + PartialEq> Signs<'a, T> {
             (Some(_), ..) => given,
             (_, [(choice, ..)], _) => Some(*choice),
             (_, [(_, row, one), (_, other_row, other), ..], _) => {
-                let (one, other) = (quoted(one), quoted(other));
+                let one = quoted(one);
+                let other = quoted(other);
                 report.stop(format!(
                     "{header} mixes two spellings: {one} in row {row} and {other} in row \
                     {other_row}. Say which is right with {option}."
@@ -123,7 +124,9 @@ impl<'a> Dates<'a> {
     ) -> [Self; N] {
         let mut all_signs = Vec::new();
         let groups = groups.map(|(header, cells)| {
-            let (mut signs, mut readings, mut last) = (Signs::new(), HashMap::new(), "");
+            let mut signs = Signs::new();
+            let mut readings = HashMap::new();
+            let mut last = "";
             for (row, text) in cells.filter(|(_, text)| std::mem::replace(&mut last, text) != *text) {
                 match *readings.entry(text).or_insert_with(|| date::read(text, today)) {
                     Some(Reading::Proves(order, _)) => signs.prove(order, row, text),
@@ -207,7 +210,8 @@ impl Numbers {
         }
         let mut marks = vec![DecimalMark::Point; table.columns.len()];
         for (column, signs) in columns.iter().zip(&all_signs) {
-            let (header, option) = (table.header(Some(*column)), "--decimal-mark point or comma");
+            let header = table.header(Some(*column));
+            let option = "--decimal-mark point or comma";
             marks[*column] = signs
                 .settle(header, table.mapping.decimal_mark, Signs::shared(&all_signs), option, report)
                 .unwrap_or(DecimalMark::Point);
@@ -216,7 +220,8 @@ impl Numbers {
     }
 
     pub fn read(&self, row: Row, column: usize) -> Result<Option<Decimal>, String> {
-        let (text, mark) = (row.cell(column), if row.is_number(column) { DecimalMark::Point } else { self.0[column] });
+        let text = row.cell(column);
+        let mark = if row.is_number(column) { DecimalMark::Point } else { self.0[column] };
         if text.is_empty() {
             return Ok(None);
         }

@@ -25,7 +25,9 @@ pub enum Entry {
 
 /// What each row of the table's sheet is.
 pub fn classify(table: &Table) -> Vec<Entry> {
-    let (sheet, header, people) = (&table.sheet, table.header_row(), PersonColumns::of(table));
+    let sheet = &table.sheet;
+    let header = table.header_row();
+    let people = PersonColumns::of(table);
     let last_full = (0..sheet.len()).rfind(|at| sheet.row(*at).filled().nth(1).is_some()).unwrap_or(0);
     let is_journal = table.is_journal();
     let entry = |at: usize| {

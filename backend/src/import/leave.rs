@@ -29,7 +29,8 @@ pub async fn import(import: &Import<'_>, table: Table, report: &mut Report) -> a
         return Ok(());
     }
     let balances = read(import, &table, &store::all(&import.portal.db).await?, report);
-    let (tx, count) = (import.begin().await?, balances.len());
+    let tx = import.begin().await?;
+    let count = balances.len();
     let changed = leave::save(&tx, balances).await?;
     report.summary.push(format!("Balances: {count}, of which new or changed: {changed}"));
     if (changed as usize) < count {
@@ -45,8 +46,10 @@ fn read(
     everyone: &[crate::people::Employee],
     report: &mut Report,
 ) -> Vec<(EmployeeId, Balance)> {
-    let (rows, roster, person, today) =
-        (table.rows().collect::<Vec<_>>(), Roster::new(everyone), PersonColumns::of(table), import.actor.today);
+    let rows = table.rows().collect::<Vec<_>>();
+    let roster = Roster::new(everyone);
+    let person = PersonColumns::of(table);
+    let today = import.actor.today;
     let [leave_type, balance, unit, as_of] = ["leave_type", "balance", "unit", "as_of"].map(|field| table.field(field));
     if rows.is_empty() {
         report.stop("The file has no rows under its header.");

@@ -118,14 +118,16 @@ fn read(import: &Import, table: &Table, report: &mut Report) -> (Vec<(String, Lo
     );
     let scheme = import.portal.settings.schemes.get(SCHEME);
 
-    let (mut places, mut effective_dates) = (BTreeMap::new(), Vec::new());
+    let mut places = BTreeMap::new();
+    let mut effective_dates = Vec::new();
     for row in rows {
         let mut reader = RowReader::new(table, row, report);
         let code = reader.required(state, |text| {
             localities::state_code(text).map(Some).ok_or_else(|| format!("{} is no continental state.", quoted(text)))
         });
         let name = reader.required(destination, cells::text);
-        let (from, to) = (reader.optional(begin, month_and_day), reader.optional(end, month_and_day));
+        let from = reader.optional(begin, month_and_day);
+        let to = reader.optional(end, month_and_day);
         let [cap, full_day] =
             [lodging, meals].map(|column| reader.required(column, |_| numbers.read(row, column.unwrap_or_default())));
         effective_dates.extend(reader.optional(effective, |text| dates.read(text)));

@@ -112,7 +112,8 @@ impl<'a> Roster<'a> {
         let by_email = if email.is_empty() { &[] } else { self.addressed(email) };
         for (text, holders) in [(name, by_name), (email, by_email)] {
             if let Some(other) = holders.first().filter(|_| holders.iter().all(|it| it.id != employee.id)) {
-                let (id, text) = (quoted(&employee.id), quoted(text));
+                let id = quoted(&employee.id);
+                let text = quoted(text);
                 return Err(format!("{id} is {}, but the row says {text}, who is {}.", employee.name, other.id));
             }
         }

@@ -155,7 +155,9 @@ fn read_text(text: &str, separator: u8, mut room: Room, is_whole: bool) -> Resul
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes().take(LONGEST_ROW_BYTES));
-    let (mut sheet, mut record, mut number) = (Sheet::new("", text.len()), csv::StringRecord::new(), 0);
+    let mut sheet = Sheet::new("", text.len());
+    let mut record = csv::StringRecord::new();
+    let mut number = 0;
     loop {
         let has_row = reader.read_record(&mut record);
         if reader.get_ref().limit() == 0 {

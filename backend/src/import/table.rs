@@ -280,7 +280,8 @@ impl Table {
     /// Stops the import unless the file has one of `fields`, which messages call `name`.
     pub fn require(&self, fields: &[&str], name: &str, report: &mut Report) {
         if fields.iter().all(|field| self.field(field).is_none()) {
-            let (row, headers) = (self.header_row().number, listed(self.columns.iter().map(|it| quoted(&it.header))));
+            let row = self.header_row().number;
+            let headers = listed(self.columns.iter().map(|it| quoted(&it.header)));
             report.stop(format!(
                 "No column is {name}. Row {row} has {headers}. Rename one, or map it: --dry-run offers a mapping file."
             ));

@@ -47,8 +47,8 @@ impl Face {
     }
 
     fn width(&self, text: &str, size: f32) -> f32 {
-        let (glyphs, metrics) =
-            (self.tables.charmap(), self.tables.glyph_metrics(Size::new(size), LocationRef::default()));
+        let glyphs = self.tables.charmap();
+        let metrics = self.tables.glyph_metrics(Size::new(size), LocationRef::default());
         text.chars().filter_map(|letter| metrics.advance_width(glyphs.map(letter)?)).sum()
     }
 
@@ -138,10 +138,12 @@ pub fn payslip(page: &PrintablePayslip, locale: &str) -> anyhow::Result<Option<V
         lines.extend(wrapped.map(|(at, label)| Row { label, ..if at == 0 { row.clone() } else { run_on.clone() } }));
     }
 
-    let (mut document, mut lines) = (Document::new(), lines.into_iter().peekable());
+    let mut document = Document::new();
+    let mut lines = lines.into_iter().peekable();
     while lines.peek().is_some() {
         let mut page = document.start_page_with(PageSettings::from_wh(PAGE.0, PAGE.1).context("the page has no size")?);
-        let (mut surface, mut y) = (page.surface(), MARGIN);
+        let mut surface = page.surface();
+        let mut y = MARGIN;
         while let Some(row) = lines.next_if(|_| y < PAGE.1 - 1.5 * MARGIN) {
             y += row.space_before + row.size * 1.6;
             draw(&mut surface, &faces[usize::from(row.is_bold)], &row, y);

@@ -61,7 +61,8 @@ impl<'a> Listed<'a> {
 
     /// What the file pays under the name of `earlier_slip`'s main line.
     fn restated(&self, earlier_slip: &EarlierSlip) -> Option<i64> {
-        let (main, lines) = (earlier_slip.main_line()?, self.slips(earlier_slip)?.iter().flat_map(|slip| &slip.lines));
+        let main = earlier_slip.main_line()?;
+        let lines = self.slips(earlier_slip)?.iter().flat_map(|slip| &slip.lines);
         lines
             .filter(|line| line.amount != 0 && main.is(line.kind, line.description))
             .map(|line| line.amount)
@@ -157,7 +158,8 @@ async fn refuse_pay_of_other_runs(db: &Reader, new: &NewRun<'_>, target: &Run, c
     if beside.is_empty() {
         return Ok(());
     }
-    let (listed, corrected) = (Listed::of(new), EarlierSlip::of(db, target).await?);
+    let listed = Listed::of(new);
+    let corrected = EarlierSlip::of(db, target).await?;
     let corrected: HashMap<_, _> =
         corrected.iter().map(|earlier_slip| (&earlier_slip.employee_id, &earlier_slip.lines)).collect();
     let was_paid_there = |earlier_slip: &EarlierSlip| {
@@ -182,7 +184,8 @@ async fn refuse_pay_of_other_runs(db: &Reader, new: &NewRun<'_>, target: &Run, c
 
 /// Without the admin's word, a file corrects a run only if it pays everyone's main line in that run again.
 async fn place_among(db: &Reader, new: &NewRun<'_>, rivals: Vec<Run>) -> anyhow::Result<Placement> {
-    let (mut overlapping, mut restated) = (Vec::new(), Vec::new());
+    let mut overlapping = Vec::new();
+    let mut restated = Vec::new();
     let listed = LazyLock::new(|| Listed::of(new));
     for run in rivals {
         let earlier = EarlierSlip::of(db, &run).await?;

@@ -86,8 +86,8 @@ pub struct NewRun<'a> {
 impl NewRun<'_> {
     /// The same for the same pay, in whatever order and spelling the file had it.
     pub fn fingerprint(&self) -> String {
-        let (mut hash, mut bytes) =
-            (Sha256::new_with_prefix(format!("{} {:?}", self.pay_date, self.blocked_by)), Vec::new());
+        let mut hash = Sha256::new_with_prefix(format!("{} {:?}", self.pay_date, self.blocked_by));
+        let mut bytes = Vec::new();
         for slip in &self.slips {
             let mut lines: Vec<_> = slip.lines.iter().collect();
             lines.sort_unstable();

@@ -47,7 +47,9 @@ async fn get_payroll(call: Call, chosen: Year) -> Result<Payroll> {
 }
 
 async fn payroll(call: &Call, Year { year, page }: Year) -> Result<Payroll> {
-    let (db, settings, today) = (&call.state.db.reader()?, &call.state.settings, call.today());
+    let db = &call.state.db.reader()?;
+    let settings = &call.state.settings;
+    let today = call.today();
     let history = History::load(db, &call.employee(), year.map_or(Span::Latest, |_| Span::All)).await?;
     let forms_until = year.unwrap_or(i32::MAX);
     let years: Vec<_> = history.years().take(YEARS_SHOWN).collect();

@@ -61,7 +61,8 @@ impl History {
 
     /// A move abroad leaves earlier payslips in their own tax years, while a corrected country reaches them too.
     fn calendar(&self, payslip: &StoredPayslip) -> TaxCalendar {
-        let (today, then) = (self.payee.country.as_deref(), payslip.country.as_deref());
+        let today = self.payee.country.as_deref();
+        let then = payslip.country.as_deref();
         let pays_in = |country: &&str| Currency::of_country(country) == Some(payslip.currency);
         TaxCalendar::of(
             if then == today { then } else { today.filter(pays_in).or(then).or(today) },

@@ -83,9 +83,11 @@ impl<'a> Totals<'a> {
     fn adopt_stated(&mut self, slip: &Slip, place: usize, opening: Option<&Slip>) {
         for at in 0..self.components.len() {
             let component = &mut self.components[at];
-            let (counted, was_stated) = (component.total, component.is_stated);
+            let counted = component.total;
+            let was_stated = component.is_stated;
             component.adopt_stated_total(slip);
-            let (kind, earlier) = (component.kind, component.total - counted);
+            let kind = component.kind;
+            let earlier = component.total - counted;
             if !was_stated && earlier > 0 {
                 let lacks_it = |opening: &Slip| !opening.lines.iter().any(|line| line.is(kind, component.description));
                 let may_be_in_opening = opening.is_some_and(lacks_it);
@@ -121,7 +123,8 @@ pub fn totals<'a>(slip: &'a Slip, year: &'a [Slip]) -> Totals<'a> {
     // Opening balances already hold everything up to their date.
     let year = &year[year.iter().rposition(|it| it.run_kind == RunKind::Opening).unwrap_or(0)..];
     let opening = year.first().filter(|it| it.run_kind == RunKind::Opening);
-    let (mut reimbursed_in_net, mut stated_gross) = (0, None);
+    let mut reimbursed_in_net = 0;
+    let mut stated_gross = None;
     for (at, earlier) in year.iter().enumerate() {
         for line in &earlier.lines {
             let component = totals.component_of(line);

@@ -36,7 +36,8 @@ pub(super) async fn reindex(
     records: &[(Option<&Employee>, &Employee)],
     texts: &[String],
 ) -> anyhow::Result<()> {
-    let (mut stale, mut fresh) = (Vec::new(), Vec::new());
+    let mut stale = Vec::new();
+    let mut fresh = Vec::new();
     for ((before, employee), text) in records.iter().zip(texts) {
         let earlier = before.map(search_text).unwrap_or_default();
         if earlier != *text {

@@ -18,10 +18,10 @@ pub fn standing_on(
         Standing::Left
     } else if starts_on.is_none_or(|first| first <= today) {
         Standing::Active
-    } else if before == Standing::Returning || is_past_last_day {
-        Standing::Returning
-    } else if ended_earlier_employment {
+    } else if ended_earlier_employment && before == Standing::Active && !is_past_last_day {
         Standing::Active
+    } else if ended_earlier_employment || before == Standing::Returning {
+        Standing::Returning
     } else {
         Standing::Joining
     }

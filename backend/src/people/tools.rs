@@ -23,7 +23,8 @@ struct Search {
 }
 
 async fn find_colleague(call: Call, Search { query, page }: Search) -> Result<Directory> {
-    let (query, page) = (query.unwrap_or_default(), page.unwrap_or_default());
+    let query = query.unwrap_or_default();
+    let page = page.unwrap_or_default();
     let found = directory::search(&call.state.db, &query, page.offset(DIRECTORY_PAGE) + DIRECTORY_PAGE + 1).await?;
     let (people, paging) = page.cut(DIRECTORY_PAGE, found);
     Ok(Directory { query, people, paging })

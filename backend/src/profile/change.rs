@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use mcp_app_kit::Result;
 use portal_config::Settings;
 use portal_frontend::{
-    TypedText, Worded,
+    Worded,
     views::{self, DetailFact, Request, RequestDetail, WaitingRequest},
     words as t,
 };
@@ -57,7 +57,7 @@ impl Kind for ProfileChanges {
             is_new: spelt(&it.before).is_none(),
             is_removed: spelt(&it.after).is_none(),
         };
-        shown.title = title(&changes);
+        shown.title = showing.text(&title(&changes));
         shown.changes = changes.iter().map(change).collect();
         Ok(())
     }
@@ -69,7 +69,7 @@ impl Kind for ProfileChanges {
             let fact = DetailFact::Change { field: it.field, to };
             RequestDetail { amount: None, text: showing.text(&fact.words().to_string()), fact: Some(fact) }
         };
-        shown.title = title(&changes);
+        shown.title = showing.text(&title(&changes));
         shown.changed = changes.iter().map(|change| change.field).collect();
         shown.details = changes.iter().map(detail).collect();
         Ok(())
@@ -80,10 +80,9 @@ fn spelt(value: &DetailValue) -> Option<String> {
     Some(value.spelt()).filter(|text| !text.is_empty())
 }
 
-/// Nobody typed it, so it needs no marks.
-fn title(changes: &[DetailChange]) -> TypedText {
+fn title(changes: &[DetailChange]) -> String {
     let details: Vec<Detail> = changes.iter().map(|change| change.field).collect();
-    TypedText::new(&details.words().to_string(), true)
+    details.words().to_string()
 }
 
 /// The one that is drafted or awaits approval.
@@ -95,8 +94,8 @@ pub async fn open_of(db: &Reader, employee: &EmployeeId) -> anyhow::Result<Optio
 }
 
 pub async fn changes_of(db: &Reader, id: &RequestId) -> anyhow::Result<Vec<DetailChange>> {
-    let stored = db.optional("SELECT changes FROM profile_changes WHERE request_id = $1", &params![id]).await?;
-    Ok(stored.map(|Json(changes)| changes).unwrap_or_default())
+    let Json(changes) = db.one("SELECT changes FROM profile_changes WHERE request_id = $1", &params![id]).await?;
+    Ok(changes)
 }
 
 pub async fn save(tx: &Transaction, id: &RequestId, changes: &[DetailChange]) -> anyhow::Result<()> {

@@ -124,11 +124,14 @@ async fn update_my_info(call: Call, update: Update) -> Result<Request> {
     let op = call.begin().await?;
     let me = store::get(&op, &call.employee()).await?;
     let open = change::open_of(&op, &me.id).await?;
+    if open.is_none() && update.revision.is_some_and(|revision| revision != 0) {
+        return Err(Error::conflict(t::change_no_longer_open()));
+    }
     let mut draft = Draft::open(&op, &ProfileChanges, &me.id, open.as_deref(), update.revision).await?;
     // A second call adds to the draft, so that the first call's change is not lost.
     let mut drafted = me.details();
-    for change in change::changes_of(&op, &draft.record.id).await? {
-        drafted.set(change.field, change.after);
+    if !draft.is_new() {
+        change::changes_of(&op, &draft.record.id).await?.into_iter().for_each(|it| drafted.set(it.field, it.after));
     }
     let changes = me.details().changes_to(&update.applied_to(drafted)?);
     if changes.is_empty() {
@@ -136,5 +139,5 @@ async fn update_my_info(call: Call, update: Update) -> Result<Request> {
     }
     draft.save(&op).await?;
     change::save(&op, &draft.record.id, &changes).await?;
-    draft.finish(op, &call, "request.save").await
+    draft.finish(op, "request.save").await
 }

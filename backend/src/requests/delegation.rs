@@ -66,16 +66,17 @@ pub async fn set(
         found.extend(people::store::find(op, &EmployeeId::new(colleague)).await?);
     }
     let delegate = match &found[..] {
-        [only] if only.is_active() && only.id != *approver => &only.id,
+        [only] if only.is_active() && only.id != *approver => only,
         _ => return Err(Error::invalid("delegate", t::give_one_colleague())),
     };
-    let from = from.unwrap_or(op.actor.today);
-    let to = to.filter(|to| *to >= from.max(op.actor.today)).ok_or_else(|| Error::invalid("to", t::give_last_day()))?;
+    let today = op.settings.time_zone.or_own(delegate.time_zone.as_deref()).date_at(op.actor.now);
+    let from = from.unwrap_or(today);
+    let to = to.filter(|to| *to >= from.max(today)).ok_or_else(|| Error::invalid("to", t::give_last_day()))?;
     let sql = "INSERT INTO delegations (approver_id, delegate_id, from_date, to_date) VALUES ($1, $2, $3, $4)
         ON CONFLICT (approver_id) DO UPDATE SET delegate_id = $2, from_date = $3, to_date = $4";
-    op.execute(sql, &params![approver, delegate, from, to]).await?;
+    op.execute(sql, &params![approver, delegate.id, from, to]).await?;
     announce(op, approver).await?;
-    Ok(op.audit("delegate.set", delegate).await?)
+    Ok(op.audit("delegate.set", &delegate.id).await?)
 }
 
 pub async fn end(op: &Operation<'_>, approver: &EmployeeId) -> anyhow::Result<()> {

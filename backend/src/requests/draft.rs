@@ -5,12 +5,8 @@ use portal_frontend::{Worded, views::Request, words as t};
 use portal_model::{EmployeeId, Happening};
 use serde::Serialize;
 
-use super::{Kind, Record, store, view};
-use crate::{
-    db::Reader,
-    portal::{Call, Operation},
-    spelling,
-};
+use super::{Kind, Record, Viewer, store, view};
+use crate::{db::Reader, portal::Operation, spelling};
 
 /// One of the caller's requests that may still be edited.
 pub struct Draft {
@@ -30,7 +26,7 @@ impl Draft {
         revision: Option<i64>,
     ) -> Result<Self> {
         let Some(id) = id else {
-            return Ok(Self { record: Record::new(kind, store::next_number(db).await?, owner), kind, key: None });
+            return Ok(Self { record: store::blank(db, kind, owner).await?, kind, key: None });
         };
         let record = store::own(db, id, owner).await?;
         if record.kind != kind.name() {
@@ -59,23 +55,23 @@ impl Draft {
     }
 
     pub fn is_new(&self) -> bool {
-        self.record.revision == 0
+        !self.record.is_stored()
     }
 
     /// The request that an earlier call with this key created, if there was one. A retry then changes nothing.
     pub async fn earlier_result(
         &mut self,
-        db: &Reader,
-        call: &Call,
+        op: &Operation<'_>,
         key: Option<&str>,
         arguments: &(impl Serialize + Sync),
     ) -> Result<Option<Request>> {
         let Some(key) = key.filter(|_| self.is_new()) else { return Ok(None) };
         let owner = &self.record.employee_id;
         let digest = spelling::digest(serde_json::json!(arguments).to_string());
-        match store::created_with(db, owner, key).await? {
+        match store::created_with(op, owner, key).await? {
             Some((id, earlier)) if earlier == digest => {
-                Ok(Some(view::request(db, call, self.kind, &store::own(db, &id, owner).await?).await?))
+                let record = store::own(op, &id, owner).await?;
+                Ok(Some(view::request(op, op.settings, &Viewer::owner_of(&record), self.kind, &record).await?))
             }
             Some((id, _)) => Err(Error::conflict(t::saved_already(id.as_str())).for_programs(format!(
                 "This idempotency_key made {id} from other arguments. To edit it, give its id."
@@ -99,20 +95,20 @@ impl Draft {
         }
     }
 
-    pub async fn finish(self, op: Operation<'_>, call: &Call, action: &str) -> Result<Request> {
+    pub async fn finish(self, op: Operation<'_>, action: &str) -> Result<Request> {
         op.audit(action, &self.record.id).await?;
-        commit_and_show(op, call, self.kind, &self.record).await
+        commit_and_show(op, &Viewer::owner_of(&self.record), self.kind, &self.record).await
     }
 }
 
 /// The view is built first, so that no failure can follow the commit and invite a retry.
 pub(super) async fn commit_and_show(
     op: Operation<'_>,
-    call: &Call,
+    viewer: &Viewer,
     kind: &dyn Kind,
     record: &Record,
 ) -> Result<Request> {
-    let shown = view::request(&op, call, kind, record).await?;
+    let shown = view::request(&op, op.settings, viewer, kind, record).await?;
     op.commit().await?;
     Ok(shown)
 }

@@ -10,7 +10,7 @@ pub mod routing;
 mod rules;
 pub mod store;
 mod tools;
-pub mod view;
+mod view;
 
 use chrono::NaiveDate;
 pub use draft::Draft;
@@ -27,6 +27,8 @@ pub struct Record {
     pub number: i64,
     pub kind: RequestKind,
     pub employee_id: EmployeeId,
+    /// That employee's name, which is read with the record and not stored in it.
+    pub requester: String,
     pub title: String,
     pub status: Status,
     /// Grows with every change, so that a write names exactly what was shown.
@@ -47,12 +49,13 @@ pub struct Record {
 }
 
 impl Record {
-    pub fn new(kind: &dyn Kind, number: i64, employee_id: &EmployeeId) -> Self {
+    pub fn new(kind: &dyn Kind, number: i64, employee_id: &EmployeeId, requester: String) -> Self {
         Self {
             id: RequestId::new(format!("{}-{number}", kind.letter())),
             number,
             kind: kind.name(),
             employee_id: employee_id.clone(),
+            requester,
             title: String::new(),
             status: Status::Draft,
             revision: 0,
@@ -65,6 +68,10 @@ impl Record {
             waiting_since: None,
             new_events: Vec::new(),
         }
+    }
+
+    pub fn is_stored(&self) -> bool {
+        self.revision > 0
     }
 
     /// The money at stake, if there is any.

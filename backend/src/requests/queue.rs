@@ -51,7 +51,7 @@ pub async fn approvals(
             revision: record.revision,
             kind: record.kind,
             title: showing.text(&clip(&record.title, DETAIL_BYTES)),
-            requester: people::store::name_of(db, &record.employee_id).await?,
+            requester: record.requester.clone(),
             since,
             total: record.amount().map(Money::amount),
             currency: record.amount().map_or(Currency::NONE, |money| money.currency),

@@ -17,6 +17,11 @@ pub struct Viewer {
 }
 
 impl Viewer {
+    /// An owner's roles and delegations make no difference to their own request.
+    pub fn owner_of(record: &Record) -> Self {
+        Self { id: record.employee_id.clone(), ..Self::default() }
+    }
+
     /// The queues that they work.
     pub fn queues(&self) -> Vec<Holder> {
         let people = [&self.id].into_iter().chain(&self.stands_in_for).cloned().map(Holder::Person);

@@ -1,12 +1,12 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use chrono::NaiveDate;
 use mcp_app_kit::{Caller, Error};
 use portal_frontend::words as t;
-use portal_model::{EmployeeId, Event, Holder, RequestId, Role};
+use portal_model::{EmployeeId, Event, Happening, Holder, RequestId, Role};
 use serde::{Deserialize, Deserializer};
 
-use super::{Kinds, Record, Viewer, delegation};
+use super::{Kind, Kinds, Record, Viewer, delegation};
 use crate::{
     db::{Bind, Json, Reader, Transaction, Value},
     params,
@@ -21,7 +21,8 @@ const PEOPLE_AT_ONCE: usize = 64;
 
 /// What a [`Record`] is read from.
 pub const COLUMNS: &str = "id, number, kind, requests.employee_id, title, status, revision, requests.total, \
-    requests.currency, flags, steps, approvers, waiting_on, waiting_since";
+    requests.currency, flags, steps, approvers, waiting_on, waiting_since, \
+    (SELECT name FROM employees WHERE employees.id = requests.employee_id) AS requester";
 
 impl Bind for Holder {
     fn value(&self) -> Value {
@@ -33,7 +34,7 @@ impl Bind for Holder {
     }
 }
 
-pub(super) fn read_holder<'de, D: Deserializer<'de>>(column: D) -> Result<Option<Holder>, D::Error> {
+pub fn read_holder<'de, D: Deserializer<'de>>(column: D) -> Result<Option<Holder>, D::Error> {
     let holder = |text: &str| match text.split_once(':') {
         Some(("person", id)) => Holder::Person(EmployeeId::new(id)),
         other => other.and_then(|(_, role)| Role::named(role)).map_or(Holder::Nobody, Holder::Role),
@@ -61,16 +62,24 @@ pub async fn own(db: &Reader, id: &str, employee: &EmployeeId) -> anyhow::Result
     Ok(find(db, id).await?.filter(|record| record.employee_id == *employee).ok_or_else(missing)?)
 }
 
-pub async fn visible(db: &Reader, kinds: Kinds, id: &str, viewer: &Viewer) -> anyhow::Result<Record> {
+pub async fn visible(
+    db: &Reader,
+    kinds: Kinds,
+    id: &str,
+    caller: &Caller,
+    today: NaiveDate,
+) -> anyhow::Result<(Record, Viewer)> {
     let record = find(db, id).await?.ok_or_else(missing)?;
-    if record.employee_id == viewer.id {
-        return Ok(record);
+    if record.employee_id.as_str() == caller.id {
+        let owner = Viewer::owner_of(&record);
+        return Ok((record, owner));
     }
     let sql = "SELECT above.id FROM employees JOIN employees AS above ON above.id = employees.manager_id
         WHERE employees.id = $1 AND above.standing = 'active'";
-    let manager: Option<EmployeeId> = db.optional(sql, &params![record.employee_id]).await?;
-    let may_see = record.may_see(viewer, kinds.of(&record).overseers(), manager.as_ref());
-    Ok(may_see.then_some(record).ok_or_else(missing)?)
+    let requester = params![record.employee_id];
+    let (manager, viewer) = tokio::try_join!(db.optional::<EmployeeId>(sql, &requester), viewer(db, caller, today))?;
+    let may_see = record.may_see(&viewer, kinds.of(&record).overseers(), manager.as_ref());
+    Ok(may_see.then_some((record, viewer)).ok_or_else(missing)?)
 }
 
 pub async fn viewer(db: &Reader, caller: &Caller, today: NaiveDate) -> anyhow::Result<Viewer> {
@@ -82,8 +91,11 @@ pub async fn viewer(db: &Reader, caller: &Caller, today: NaiveDate) -> anyhow::R
     })
 }
 
-pub async fn next_number(db: &Reader) -> anyhow::Result<i64> {
-    Ok(db.one::<Option<i64>>("SELECT MAX(number) FROM requests", &[]).await?.map_or(FIRST_NUMBER, |last| last + 1))
+/// A draft with the next number, which is not stored yet.
+pub async fn blank(db: &Reader, kind: &dyn Kind, owner: &EmployeeId) -> anyhow::Result<Record> {
+    let sql = "SELECT (SELECT MAX(number) FROM requests), name FROM employees WHERE id = $1";
+    let (last, name): (Option<i64>, String) = db.one(sql, &params![owner]).await?;
+    Ok(Record::new(kind, last.map_or(FIRST_NUMBER, |last| last + 1), owner, name))
 }
 
 /// Writes the record as its next revision, with its new events.
@@ -123,13 +135,26 @@ pub async fn save(op: &Operation<'_>, it: &mut Record) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// The last few, oldest first, and how many came before them.
-pub async fn latest_events(db: &Reader, id: &RequestId, limit: usize) -> anyhow::Result<(Vec<Event>, usize)> {
-    let sql = "SELECT position, day, facts, comment FROM request_events WHERE request_id = $1
-        ORDER BY position DESC LIMIT $2";
-    let rows: Vec<(usize, _, _, _)> = db.all(sql, &params![id, limit]).await?;
+pub struct Timeline {
+    /// Oldest first.
+    pub events: Vec<Event>,
+    /// How many came before those.
+    pub earlier: usize,
+    /// Of those who decided.
+    pub names: HashMap<EmployeeId, String>,
+}
+
+pub async fn latest_events(db: &Reader, id: &RequestId, limit: usize) -> anyhow::Result<Timeline> {
+    let sql = "SELECT position, day, facts, comment, (SELECT name FROM employees WHERE id = decider_id)
+        FROM request_events WHERE request_id = $1 ORDER BY position DESC LIMIT $2";
+    let rows: Vec<(usize, _, Json<Happening>, _, _)> = db.all(sql, &params![id, limit]).await?;
     let earlier = rows.last().map_or(0, |(position, ..)| position - 1);
-    Ok((rows.into_iter().rev().map(|(_, day, Json(what), comment)| Event { day, what, comment }).collect(), earlier))
+    let mut timeline = Timeline { events: Vec::new(), earlier, names: HashMap::new() };
+    for (_, day, Json(what), comment, name) in rows.into_iter().rev() {
+        timeline.names.extend(what.decider().cloned().zip(name));
+        timeline.events.push(Event { day, what, comment });
+    }
+    Ok(timeline)
 }
 
 /// The request that this key created, and the digest of the arguments that it was created from.

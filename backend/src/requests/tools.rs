@@ -4,10 +4,9 @@ use portal_frontend::views::{Approvals, Decided, Request};
 use portal_model::Decision;
 use serde_json::json;
 
-use super::{Kinds, Record, delegation, draft::commit_and_show, queue, routing, store, view};
+use super::{Kinds, Record, Viewer, delegation, draft::commit_and_show, queue, routing, store, view};
 use crate::{
     paging::{Page, PageInput},
-    people,
     portal::{ByEmployee, Call, Operation, Portal},
 };
 
@@ -55,9 +54,8 @@ struct Chosen {
 
 async fn get_request(call: Call, kinds: Kinds, Chosen { id }: Chosen) -> Result<Request> {
     let db = &call.state.db.reader()?;
-    let viewer = store::viewer(db, &call.caller, call.today()).await?;
-    let record = store::visible(db, kinds, &id, &viewer).await?;
-    Ok(view::request(db, &call, kinds.of(&record), &record).await?)
+    let (record, viewer) = store::visible(db, kinds, &id, &call.caller, call.today()).await?;
+    Ok(view::request(db, &call.state.settings, &viewer, kinds.of(&record), &record).await?)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -77,7 +75,7 @@ async fn submit_request(call: Call, kinds: Kinds, Shown { id, revision }: Shown)
     record.submit(kind.steps(op.settings), op.actor.today)?;
     kind.prepare_submission(&op, &mut record).await?;
     follow_through(&op, kinds, &mut record, "request.submit").await?;
-    commit_and_show(op, &call, kind, &record).await
+    commit_and_show(op, &Viewer::owner_of(&record), kind, &record).await
 }
 
 async fn withdraw_request(call: Call, kinds: Kinds, Shown { id, revision }: Shown) -> Result<Request> {
@@ -87,7 +85,7 @@ async fn withdraw_request(call: Call, kinds: Kinds, Shown { id, revision }: Show
     record.check_revision(revision)?;
     record.withdraw(kind, op.actor.today)?;
     follow_through(&op, kinds, &mut record, "request.withdraw").await?;
-    commit_and_show(op, &call, kind, &record).await
+    commit_and_show(op, &Viewer::owner_of(&record), kind, &record).await
 }
 
 /// All that comes after a submission, a decision or a withdrawal.
@@ -117,24 +115,22 @@ struct Click {
 
 async fn decide_request(call: Call, kinds: Kinds, click: Click) -> Result<Request> {
     let op = call.begin().await?;
-    let record = decide(&op, &call, kinds, click).await?;
-    commit_and_show(op, &call, kinds.of(&record), &record).await
+    let (record, viewer) = decide(&op, &call, kinds, click).await?;
+    commit_and_show(op, &viewer, kinds.of(&record), &record).await
 }
 
 async fn decide_in_queue(call: Call, kinds: Kinds, click: Click) -> Result<Approvals> {
     let op = call.begin().await?;
     let decision = click.decision;
-    let record = decide(&op, &call, kinds, click).await?;
-    let requester = people::store::name_of(&op, &record.employee_id).await?;
-    commit_and_show_queue(op, &call, kinds, Some(Decided { decision, id: record.id, requester })).await
+    let (Record { id, requester, .. }, _) = decide(&op, &call, kinds, click).await?;
+    commit_and_show_queue(op, &call, kinds, Some(Decided { decision, id, requester })).await
 }
 
-async fn decide(op: &Operation<'_>, call: &Call, kinds: Kinds, click: Click) -> Result<Record> {
-    let viewer = store::viewer(op, &call.caller, op.actor.today).await?;
-    let mut record = store::visible(op, kinds, &click.id, &viewer).await?;
+async fn decide(op: &Operation<'_>, call: &Call, kinds: Kinds, click: Click) -> Result<(Record, Viewer)> {
+    let (mut record, viewer) = store::visible(op, kinds, &click.id, &call.caller, op.actor.today).await?;
     record.decide(&viewer, click.revision, click.decision, click.comment, op.actor.today)?;
     follow_through(op, kinds, &mut record, &format!("request.{}", click.decision)).await?;
-    Ok(record)
+    Ok((record, viewer))
 }
 
 /// The view is built first, so that no failure can follow the commit and invite a retry.

@@ -28,7 +28,8 @@ pub struct Metrics {
 
 impl Default for Metrics {
     fn default() -> Self {
-        let (calls, undelivered) = (Family::default(), Gauge::default());
+        let calls = Family::default();
+        let undelivered = Gauge::default();
         let seconds: Family<_, _, fn() -> Histogram> =
             Family::new_with_constructor(|| Histogram::new([0.001, 0.005, 0.025, 0.1, 0.5, 2.5]));
         let mut registry = Registry::with_prefix("portal");

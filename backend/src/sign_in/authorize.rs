@@ -49,13 +49,16 @@ pub(super) async fn ask_consent(request: &Request, Data(portal): Data<&Arc<Porta
 }
 
 async fn consent_page(portal: &Portal, request: &Request) -> Result<Response> {
-    let (settings, query) = (&portal.settings, Form::of_query(request)?);
+    let settings = &portal.settings;
+    let query = Form::of_query(request)?;
     browser::refuse_other_sites(&portal.settings, request)?;
     // Until this passes there is nowhere safe to redirect to, so faults are shown here.
     let (client, redirect_uri) =
         clients::with_redirect(portal, query.required("client_id")?, query.get("redirect_uri")).await?;
-    let (return_host, is_loopback) = (redirects::host(&redirect_uri), redirects::is_loopback(&redirect_uri));
-    let (shown_name, admin_named_the_address) = (client.shown_name(), client.is_static() || !is_loopback);
+    let return_host = redirects::host(&redirect_uri);
+    let is_loopback = redirects::is_loopback(&redirect_uri);
+    let shown_name = client.shown_name();
+    let admin_named_the_address = client.is_static() || !is_loopback;
     let asked = AuthorizationRequest {
         client_id: client.id,
         client_name: client.name,
@@ -85,7 +88,8 @@ async fn consent_page(portal: &Portal, request: &Request) -> Result<Response> {
         };
     }
 
-    let (secret, browser) = (random_token(), Jar::Browser.read(settings, request).unwrap_or_else(random_token));
+    let secret = random_token();
+    let browser = Jar::Browser.read(settings, request).unwrap_or_else(random_token);
     let page = browser::page(
         &Consent {
             company: &settings.company_name,

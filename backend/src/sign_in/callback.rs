@@ -42,7 +42,8 @@ pub(super) async fn finish(
 }
 
 async fn sign_in(portal: &Portal, strangers: &StrangerLog, request: &Request) -> Result<Response> {
-    let (settings, query) = (&portal.settings, Form::of_query(request)?);
+    let settings = &portal.settings;
+    let query = Form::of_query(request)?;
     let browser = Jar::Browser.read(settings, request);
     let attempt = attempts::take(&portal.db, query.required("state")?, browser.clone(), portal.now()).await?;
     let (Some(Attempt::AtProvider(visit)), Some(browser)) = (attempt, browser) else {

@@ -101,7 +101,8 @@ mod tests {
 
     #[test]
     fn a_document_must_name_itself_and_cannot_admit_its_own_redirect() {
-        let (id, settings) = ("https://example.com/client.json", Settings::new(&Layers::defaults(false)).unwrap());
+        let id = "https://example.com/client.json";
+        let settings = Settings::new(&Layers::defaults(false)).unwrap();
         let known = "https://chatgpt.com/connector_platform_oauth_redirect";
         let read = |document: serde_json::Value| from_document(id, document.to_string().as_bytes());
         let client = read(json!({

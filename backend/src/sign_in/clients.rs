@@ -55,7 +55,8 @@ impl Client {
         };
         let name: String = name.unwrap_or_default().chars().filter(is_shown).collect();
         let name = paging::clip(name.trim(), 60);
-        let (id, secret) = (crate::spelling::hex(&rand::random::<[u8; 16]>()), has_secret.then(random_token));
+        let id = crate::spelling::hex(&rand::random::<[u8; 16]>());
+        let secret = has_secret.then(random_token);
         (Self { id, name, redirect_uris, secret_hash: secret.as_ref().map(digest), expires_at: None }, secret)
     }
 
@@ -173,7 +174,8 @@ pub async fn add(
     if let Some(uri) = redirect_uris.iter().find(|uri| !redirects::is_safe(uri)) {
         anyhow::bail!("{uri} is not an https or loopback URL without a fragment");
     }
-    let (tx, (client, secret)) = (db.begin().await?, Client::new(Some(name), redirect_uris, true));
+    let tx = db.begin().await?;
+    let (client, secret) = Client::new(Some(name), redirect_uris, true);
     client.save(&tx, None).await?;
     audit::record(&tx, actor, "client.add", &client.id).await?;
     tx.commit().await?;

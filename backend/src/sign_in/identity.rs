@@ -161,11 +161,9 @@ mod tests {
 
     #[test]
     fn each_vendor_vouches_in_its_own_way() {
-        let (entra, google, okta) = (
-            "https://login.microsoftonline.com/tenant/v2.0",
-            "https://accounts.google.com",
-            "https://example.okta.com",
-        );
+        let entra = "https://login.microsoftonline.com/tenant/v2.0";
+        let google = "https://accounts.google.com";
+        let okta = "https://example.okta.com";
         let cases = [
             (entra, json!({ "xms_edov": true }), true),
             (entra, json!({ "xms_edov": "1", "acct": 0 }), true),

@@ -134,7 +134,8 @@ pub(super) async fn issue(request: &Request, body: Body, Data(portal): Data<&Arc
 }
 
 async fn exchange(portal: &Arc<Portal>, request: &Request, body: Body) -> Result<Value, Refusal> {
-    let (settings, form) = (&portal.settings, Form::of_body(request, body).await?);
+    let settings = &portal.settings;
+    let form = Form::of_body(request, body).await?;
     let client = authenticate(portal, request, &form).await?;
     let (kind, secret) = match form.required("grant_type")? {
         "authorization_code" => (grants::CODE, form.required("code")?),
@@ -144,7 +145,8 @@ async fn exchange(portal: &Arc<Portal>, request: &Request, body: Body) -> Result
     if !asks_only_for_us(settings, &form) {
         return Err(Refusal::new("invalid_target", "The resource is not this server's PUBLIC_URL/mcp."));
     }
-    let (tx, now) = (portal.db.begin().await?, portal.now());
+    let tx = portal.db.begin().await?;
+    let now = portal.now();
     let found = presented(&tx, secret, &client.id, now).await?;
     // A host that was taken off the list must not go on refreshing until its sign-ins age out.
     let is_still_admitted = |grant: &Grant| {
@@ -231,7 +233,8 @@ pub(super) async fn revoke(request: &Request, body: Body, Data(portal): Data<&Ar
     let revoked = async {
         let form = Form::of_body(request, body).await?;
         let client = authenticate(portal, request, &form).await?;
-        let (tx, now) = (portal.db.begin().await?, portal.now());
+        let tx = portal.db.begin().await?;
+        let now = portal.now();
         let found = presented(&tx, form.required("token")?, &client.id, now).await?;
         // A code is no token: it stays in the browser's history, and no verifier comes with it here.
         if let Some((_, grant)) = found.filter(|(credential, _)| credential.kind != grants::CODE) {

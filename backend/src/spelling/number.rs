@@ -27,7 +27,8 @@ pub fn evidence(text: &str) -> Option<DecimalMark> {
         b'.' => (DecimalMark::Point, DecimalMark::Comma),
         _ => (DecimalMark::Comma, DecimalMark::Point),
     };
-    let (before, after) = (&digits[..last], &digits[last + 1..]);
+    let before = &digits[..last];
+    let after = &digits[last + 1..];
     let could_group = after.len() == 3 && (1..=3).contains(&before.len()) && !before.starts_with('0');
     if before.contains(&digits[last..=last]) { Some(other) } else { (!could_group).then_some(this) }
 }

@@ -1,50 +1,66 @@
 //! A person's trips and claims, and what they are owed.
 
-use portal_frontend::views::{Owed, RequestSummary, Travel};
-use portal_model::{Currency, EmployeeId, Money, RequestKind};
+use chrono::NaiveDate;
+use portal_frontend::views::{Owed, RequestSummary, Travel, WaitingOn};
+use portal_model::{Currency, EmployeeId, Holder, RequestId, RequestKind, Status};
+use serde::Deserialize;
 
-use super::{Claims, Trips, claim, trip};
+use super::{Claims, Trips};
 use crate::{
     db::Reader,
     paging::{Page, clip},
     params,
-    requests::{self, Record, store::COLUMNS},
+    requests::{self, Kind},
 };
 
 const PAGE: usize = 12;
 
+#[derive(Deserialize)]
+struct Row {
+    id: RequestId,
+    kind: RequestKind,
+    title: String,
+    status: Status,
+    total: Option<i64>,
+    currency: Currency,
+    #[serde(deserialize_with = "requests::store::read_holder")]
+    waiting_on: Option<Holder>,
+    holder_name: Option<String>,
+    waiting_since: Option<NaiveDate>,
+    first_day: Option<NaiveDate>,
+    last_day: Option<NaiveDate>,
+}
+
 pub async fn of(db: &Reader, employee: &EmployeeId, page: Page) -> anyhow::Result<Travel> {
-    let sql = format!(
-        "SELECT {COLUMNS} FROM requests WHERE employee_id = $1 AND (kind = 'claim' OR kind = 'trip')
-        ORDER BY updated_at DESC, number DESC LIMIT $2 OFFSET $3"
-    );
-    let records: Vec<Record> = db.all(&sql, &params![employee, PAGE + 1, page.offset(PAGE)]).await?;
-    let (records, paging) = page.take(PAGE, records);
-    let mut requests = Vec::new();
-    for record in records {
-        requests.push(summary(db, record).await?);
-    }
+    // The holder's ID follows `person:`.
+    let sql = "SELECT id, kind, title, status, total, COALESCE(trips.currency, page.currency) AS currency, waiting_on,
+            waiting_since, (SELECT name FROM employees WHERE employees.id = SUBSTR(waiting_on, 8)) AS holder_name,
+            COALESCE(first_day, (SELECT MIN(date) FROM claim_lines WHERE request_id = page.id)) AS first_day,
+            COALESCE(last_day, (SELECT MAX(last_date) FROM claim_lines WHERE request_id = page.id)) AS last_day
+        FROM (SELECT id, number, kind, title, status, total, currency, waiting_on, waiting_since, updated_at
+            FROM requests WHERE employee_id = $1 AND (kind = 'claim' OR kind = 'trip')
+            ORDER BY updated_at DESC, number DESC LIMIT $2 OFFSET $3) AS page
+        LEFT JOIN trips ON trips.request_id = page.id ORDER BY updated_at DESC, number DESC";
+    let rows: Vec<Row> = db.all(sql, &params![employee, PAGE + 1, page.offset(PAGE)]).await?;
+    let (requests, paging) = page.take(PAGE, rows.into_iter().map(summary));
     Ok(Travel { owed: owed(db, employee).await?, requests, paging })
 }
 
-async fn summary(db: &Reader, record: Record) -> anyhow::Result<RequestSummary> {
-    let (kind, currency, (start, end)): (&dyn requests::Kind, _, _) = if record.kind == RequestKind::Trip {
-        let trip = trip::get(db, &record.id).await?;
-        (&Trips, trip.currency, (Some(trip.first_day), Some(trip.last_day)))
-    } else {
-        (&Claims, claim::total_of(&record).currency, claim::store::date_span(db, &record.id).await?)
-    };
-    Ok(RequestSummary {
-        kind: record.kind,
-        title: clip(&record.title, 60),
-        status: record.status,
-        holder: requests::view::waiting_on(db, kind, &record, 48).await?,
-        total: record.amount().map(Money::amount),
-        id: record.id,
-        currency,
-        start,
-        end,
-    })
+fn summary(row: Row) -> RequestSummary {
+    let kind: &dyn Kind = if row.kind == RequestKind::Trip { &Trips } else { &Claims };
+    let name = |_: &EmployeeId| clip(row.holder_name.as_deref().unwrap_or_default(), 48);
+    let holder = row.waiting_on.map(|holder| holder.map(name)).or(kind.finisher(row.status).map(Holder::Role));
+    RequestSummary {
+        id: row.id,
+        kind: row.kind,
+        title: clip(&row.title, 60),
+        status: row.status,
+        holder: holder.zip(row.waiting_since).map(|(holder, since)| WaitingOn::new(holder, since)),
+        total: row.total.map(|total| row.currency.amount(total)),
+        currency: row.currency,
+        start: row.first_day,
+        end: row.last_day,
+    }
 }
 
 async fn owed(db: &Reader, employee: &EmployeeId) -> anyhow::Result<Vec<Owed>> {

@@ -90,7 +90,7 @@ fn filled(field: &str, text: &str) -> Result<String> {
 async fn save_trip(call: Call, input: TripInput) -> Result<Request> {
     let op = call.begin().await?;
     let mut draft = Draft::open_to_replace(&op, &Trips, &call.employee(), input.id.as_deref(), input.revision).await?;
-    if let Some(earlier) = draft.earlier_result(&op, &call, input.idempotency_key.as_deref(), &input).await? {
+    if let Some(earlier) = draft.earlier_result(&op, input.idempotency_key.as_deref(), &input).await? {
         return Ok(earlier);
     }
     if input.end < input.start {
@@ -108,7 +108,7 @@ async fn save_trip(call: Call, input: TripInput) -> Result<Request> {
     draft.record.set_amount(cost.transpose()?);
     draft.save(&op).await?;
     trip::save(&op, &draft.record.id, &trip).await?;
-    draft.finish(op, &call, "request.save").await
+    draft.finish(op, "request.save").await
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -136,7 +136,7 @@ struct ClaimInput {
 async fn save_claim(call: Call, input: ClaimInput) -> Result<Request> {
     let op = call.begin().await?;
     let mut draft = Draft::open_to_replace(&op, &Claims, &call.employee(), input.id.as_deref(), input.revision).await?;
-    if let Some(earlier) = draft.earlier_result(&op, &call, input.idempotency_key.as_deref(), &input).await? {
+    if let Some(earlier) = draft.earlier_result(&op, input.idempotency_key.as_deref(), &input).await? {
         return Ok(earlier);
     }
     draft.record.title = filled("title", &input.title)?;
@@ -145,5 +145,5 @@ async fn save_claim(call: Call, input: ClaimInput) -> Result<Request> {
     let worked = claim::work_out(&op, &mut draft.record, claim, input.lines).await?;
     draft.save(&op).await?;
     worked.save(&op, &draft.record).await?;
-    draft.finish(op, &call, "request.save").await
+    draft.finish(op, "request.save").await
 }

@@ -31,7 +31,8 @@ fn a_correction_takes_over_only_when_it_is_released() {
 
 #[test]
 fn the_old_file_undoes_a_correction_only_on_purpose() {
-    let (company, old) = (paid_company(), earnings(&["ines Salary 100", "mina Salary 200"]));
+    let company = paid_company();
+    let old = earnings(&["ines Salary 100", "mina Salary 200"]);
     company.import("pay", earnings(&["ines Salary 100", "mina Salary 250"]), "--release");
     assert_contains(company.import("pay", &old, "--release"), "A correction has replaced run 1");
     assert_eq!(nets(&company), ["ines 100", "mina 250"]);
@@ -44,7 +45,8 @@ fn a_file_that_could_be_a_correction_or_an_extra_payment_asks_which() {
     for (flag, wanted) in
         [("--replaces 1", &["ines 100", "mina 50"][..]), ("--off-cycle", &["ines 100", "mina 50", "mina 200"])]
     {
-        let (company, file) = (paid_company(), earnings(&["mina Bonus 50"]));
+        let company = paid_company();
+        let file = earnings(&["mina Bonus 50"]);
         assert_contains(company.import_fails("pay", &file, "--release"), flag);
         company.import("pay", &file, &format!("--release {flag}"));
         assert_contains(company.import("pay", &file, &format!("--release {flag}")), "Nothing changed");
@@ -100,7 +102,8 @@ fn a_top_up_under_the_usual_name_is_not_taken_for_a_correction() {
 
 #[test]
 fn a_draft_that_should_have_been_off_cycle_is_not_released_as_a_correction() {
-    let (company, extra) = (paid_company(), earnings(&["ines Salary 90", "mina Salary 190"]));
+    let company = paid_company();
+    let extra = earnings(&["ines Salary 90", "mina Salary 190"]);
     company.import("pay", &extra, "");
     assert_contains(company.import_fails("pay", &extra, "--off-cycle --release"), "run 2, which is not off-cycle");
     company.ok("run withdraw 2");

@@ -10,7 +10,8 @@ fn examples(language: &str) -> Vec<&'static str> {
 
 #[test]
 fn each_example_imports() {
-    let (company, files) = (Company::empty(), examples("csv"));
+    let company = Company::empty();
+    let files = examples("csv");
     let [people, long, wide, leave] = files[..] else { panic!("the manual has {} example files", files.len()) };
     company.import("people", people, "");
     company.import("pay", long, "--release");

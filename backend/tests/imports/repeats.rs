@@ -29,7 +29,9 @@ fn person() -> impl Strategy<Value = Person> {
 
 /// Each import's kind, flags, header and rows.
 fn files(people: &[Person]) -> [(&'static str, &'static str, &'static str, Vec<String>); 3] {
-    let (mut staff, mut pay, mut leave) = (Vec::new(), Vec::new(), Vec::new());
+    let mut staff = Vec::new();
+    let mut pay = Vec::new();
+    let mut leave = Vec::new();
     for (id, person) in people.iter().enumerate() {
         let manager = if id == 0 { String::new() } else { format!("0{}", person.manager.index(id)) };
         staff.push(format!("0{id},{},{manager},{}", person.name, person.is_active));
@@ -59,7 +61,8 @@ fn a_repeated_import_changes_nothing() {
     let config = Config { cases: 8, max_shrink_iters: 16, failure_persistence: None, ..Config::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let outcome = runner.run(&vec(person(), 1..9), |people| {
-        let (company, files) = (Company::empty(), files(&people));
+        let company = Company::empty();
+        let files = files(&people);
         for (kind, flags, header, rows) in &files {
             assert_contains(company.import(kind, format!("{header}\n{}", rows.join("\n")), flags), "Imported.");
         }

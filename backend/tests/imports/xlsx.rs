@@ -18,7 +18,8 @@ pub fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
     let link = |id: &str, kind: &str, target: &str| {
         format!(r#"<Relationship Id="{id}" Type="{RELATIONSHIPS}/{kind}" Target="{target}"/>"#)
     };
-    let (mut names, mut links) = (String::new(), String::new());
+    let mut names = String::new();
+    let mut links = String::new();
     for (number, (name, lines)) in (1..).zip(sheets) {
         names += &format!(r#"<sheet name="{name}" sheetId="{number}" r:id="s{number}"/>"#);
         links += &link(&format!("s{number}"), "worksheet", &format!("worksheets/sheet{number}.xml"));

@@ -164,7 +164,8 @@ async fn each_tool_answers_only_those_whom_the_table_names() {
 async fn a_tool_list_holds_only_what_the_roles_allow() {
     let company = Company::staffed();
     let portal = company.serve().await;
-    let (mina, cleo) = (portal.client("mina"), portal.client("cleo"));
+    let mina = portal.client("mina");
+    let cleo = portal.client("cleo");
     for transport in Transport::ALL {
         assert!(!mina.over(transport).tool_names().await.contains(&"get_repayments".into()));
         assert!(cleo.over(transport).tool_names().await.contains(&"get_repayments".into()));
@@ -178,8 +179,10 @@ async fn a_tool_list_holds_only_what_the_roles_allow() {
 async fn someone_elses_record_answers_like_one_that_does_not_exist() {
     let company = paid_company();
     let portal = company.serve().await;
-    let (mina, hugo) = (portal.client("mina"), portal.client("hugo"));
-    let (payslip, private) = (mina.call("get_payslip", json!({})).await, draft(&mina, json!([])).await);
+    let mina = portal.client("mina");
+    let hugo = portal.client("hugo");
+    let payslip = mina.call("get_payslip", json!({})).await;
+    let private = draft(&mina, json!([])).await;
     for (tool, record) in [("get_payslip", &payslip), ("get_request", &private), ("withdraw_request", &private)] {
         assert_eq!(hugo.refused(tool, id(record)).await, hugo.refused(tool, json!({ "id": "C-9999" })).await);
     }

@@ -145,7 +145,8 @@ async fn mileage_follows_the_date_and_the_distance_so_far() {
     let company = Company::staffed();
     company.configure("[travel.opening_distance]\ndov = { 2026 = \"9000\" }");
     let portal = company.serve().await;
-    let (mina, dov) = (portal.client("mina"), portal.client("dov"));
+    let mina = portal.client("mina");
+    let dov = portal.client("dov");
     let drive = |scheme: &str, date: &str, distance: &str| {
         json!({
             "date": date,

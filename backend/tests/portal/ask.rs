@@ -24,7 +24,8 @@ fn model(Json(request): Json<Value>) -> Json<Value> {
 async fn ask_answers_from_the_key_holders_own_data() {
     let company = Company::staffed();
     company.pay("mina,2027-01-29,earning,Salary,3094,USD\n");
-    let (portal, listener) = (company.serve().await, Listener::bind("127.0.0.1", 0, "PORT").unwrap());
+    let portal = company.serve().await;
+    let listener = Listener::bind("127.0.0.1", 0, "PORT").unwrap();
     let settings =
         format!("PUBLIC_URL={}\nANTHROPIC_API_KEY=k\nANTHROPIC_BASE_URL=http://{}\n", portal.url, listener.address());
     tokio::spawn(listener.serve(model, &Shutdown::default()));

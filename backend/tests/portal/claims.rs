@@ -13,7 +13,9 @@ fn with(mut line: Value, more: Value) -> Value {
 async fn a_foreign_amount_is_converted_once_at_the_rate_entered() {
     let company = Company::staffed();
     let portal = company.serve().await;
-    let (mina, hugo, cleo) = (portal.client("mina"), portal.client("hugo"), portal.client("cleo"));
+    let mina = portal.client("mina");
+    let hugo = portal.client("hugo");
+    let cleo = portal.client("cleo");
     let lines = json!([
         with(taxi("100.00"), json!({ "currency": "EUR", "rate": "1.10" })),
         with(taxi("1000000"), json!({ "currency": "IQD", "inverse_rate": "1310" })),
@@ -81,7 +83,8 @@ async fn a_retry_with_the_same_key_creates_nothing() {
 async fn breaches_and_duplicates_are_flagged_to_both_sides_and_lead_the_queue() {
     let company = Company::staffed();
     let portal = company.serve().await;
-    let (mina, hugo) = (portal.client("mina"), portal.client("hugo"));
+    let mina = portal.client("mina");
+    let hugo = portal.client("hugo");
     let plain = submit(&mina, &attach(&mina, &draft(&mina, json!([taxi("20")])).await, "taxi").await).await;
     assert_eq!(plain["flags"], json!([]));
     let per_diem =
@@ -175,7 +178,8 @@ async fn allowances_follow_the_claimants_own_country_where_it_has_a_scheme() {
     let company = Company::staffed();
     company.import("people", "Employee ID,Name,Country\nnils,Nils Ohlen,DE\nlea,Léa Voss,FR\n", "--partial");
     let portal = company.serve().await;
-    let (dov, nils) = (portal.client("dov"), portal.client("nils"));
+    let dov = portal.client("dov");
+    let nils = portal.client("nils");
     let drive = with(taxi("1"), json!({ "category": "mileage", "amount": null, "distance": "100" }));
     let claim = draft(&dov, json!([drive])).await;
     assert_eq!((&claim["total"], &claim["currency"]), (&json!("55.00"), &json!("GBP")));
@@ -210,7 +214,8 @@ async fn an_approver_sees_the_place_and_the_times_that_were_priced() {
 async fn a_claims_flag_follows_its_trip() {
     let company = Company::staffed();
     let portal = company.serve().await;
-    let (mina, hugo) = (portal.client("mina"), portal.client("hugo"));
+    let mina = portal.client("mina");
+    let hugo = portal.client("hugo");
     let trip = submit(&mina, &mina.call("save_trip", trip()).await).await;
     let claim = mina.call("save_claim", json!({ "title": "Taxi", "lines": [taxi("5")], "trip_id": trip["id"] })).await;
     let unapproved = json!(["Its trip, T-1001, is not approved."]);

@@ -42,9 +42,8 @@ async fn the_providers_own_documents_come_first() {
     company.write("files/mina_2026_W-2.pdf", "%PDF-1.7 the tax form");
     company.ok("import documents files");
     let portal = company.serve().await;
-    let (mina, get) = (portal.client("mina"), async |path: String| {
-        portal.anonymous().get(&path).send().await.unwrap().text().await.unwrap()
-    });
+    let mina = portal.client("mina");
+    let get = async |path: String| portal.anonymous().get(&path).send().await.unwrap().text().await.unwrap();
     assert_eq!(get(payslip_link(&portal, "mina").await).await, "%PDF-1.7 the official payslip");
     let form = mina.call("get_payroll", json!({})).await["tax_forms"][0].take();
     assert_eq!(get(link(&portal, &mina, "tax_form", &form["id"]).await).await, "%PDF-1.7 the tax form");

@@ -34,7 +34,8 @@ async fn two_files_and_a_key_give_an_employee_their_profile_and_payslip() {
 #[tokio::test]
 async fn a_key_is_shown_once_and_stops_when_revoked() {
     let company = Company::staffed();
-    let (portal, key) = (company.serve().await, company.key("mina"));
+    let portal = company.serve().await;
+    let key = company.key("mina");
     let listing = company.ok("key list");
     assert!(listing.contains("mina") && !listing.contains(&key));
     let mina = portal.anonymous().with_key(&key);
@@ -64,7 +65,8 @@ async fn the_demo_has_a_raise_a_bonus_and_a_request_in_each_state() {
 
 #[test]
 fn a_taken_port_and_a_misspelt_setting_are_named() {
-    let (company, taken) = (Company::empty(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let company = Company::empty();
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     company.write(".env", format!("PORT={}\n", taken.local_addr().unwrap().port()));
     assert_contains(company.fails("serve"), "already in use. Stop the program that holds it, or set PORT");
     company.write(".env", "PUBLIC_ULR=https://example.com\n");

@@ -11,7 +11,8 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 
 #[tokio::test]
 async fn the_admin_guide_leads_to_an_employees_payslip() {
-    let (guide, company) = (include_str!("../../../docs/admin.md"), Company::empty());
+    let guide = include_str!("../../../docs/admin.md");
+    let company = Company::empty();
     for (name, content) in ["people.csv", "pay.csv"].into_iter().zip(blocks(guide, "csv")) {
         company.write(name, content);
     }
@@ -27,7 +28,8 @@ async fn the_admin_guide_leads_to_an_employees_payslip() {
 
 #[tokio::test]
 async fn each_example_of_travel_policy_takes_effect() {
-    let (examples, company) = (blocks(include_str!("../../../docs/travel.md"), "toml"), Company::staffed());
+    let examples = blocks(include_str!("../../../docs/travel.md"), "toml");
+    let company = Company::staffed();
     assert_eq!(examples.len(), 2);
     for (example, meals) in examples.into_iter().zip(["56.00", "200.00"]) {
         company.configure(example);

@@ -158,7 +158,8 @@ async fn the_latest_year_reads_the_same_by_default_and_by_name() {
 
 #[tokio::test]
 async fn the_providers_totals_are_shown_as_each_payslip_states_them() {
-    let (company, header) = (Company::staffed(), "Employee ID,Pay Date,Kind,Description,Amount,YTD\n");
+    let company = Company::staffed();
+    let header = "Employee ID,Pay Date,Kind,Description,Amount,YTD\n";
     let regular = "mina,2026-11-25,earning,Regular,1000,10000\nmina,2026-11-25,earning,Regular,300,3000
         ines,2026-11-25,earning,Regular,1000,13000\nines,2026-11-25,earning,Regular,300,13000
         hugo,2026-11-25,earning,Salary,4000,44000\nhugo,2026-11-25,tax,Tax,800,8472\n";
@@ -169,7 +170,8 @@ async fn the_providers_totals_are_shown_as_each_payslip_states_them() {
     for who in ["mina", "ines"] {
         assert_eq!(portal.client(who).call("get_payslip", json!({})).await["year_to_date"]["gross"], "13000.00");
     }
-    let (hugo, mut shown) = (portal.client("hugo"), Vec::new());
+    let hugo = portal.client("hugo");
+    let mut shown = Vec::new();
     for id in column(&hugo.call("get_payroll", json!({})).await["history"], "id") {
         let totals = hugo.call("get_payslip", json!({ "id": id })).await["year_to_date"].take();
         shown.push([totals["gross"].clone(), totals["taxes"].clone()]);
@@ -266,4 +268,16 @@ async fn a_missing_month_or_an_untaxed_one_invents_no_total() {
     let portal = company.serve().await;
     assert_eq!(to_date(&portal.client("mina")).await, json!(["31000.00", "6800.00", "24200.00", true]));
     assert_eq!(to_date(&portal.client("ines")).await, json!(["30500.00", "400.00", "3100.00", true]));
+}
+
+#[tokio::test]
+async fn having_no_payslip_yet_is_no_refusal_but_asking_for_an_unknown_id_is() {
+    let company = Company::staffed();
+    let portal = company.serve().await;
+    let mina = portal.client("mina");
+    for tool in ["get_payslip", "explain_pay_change"] {
+        assert_eq!(mina.refused(tool, json!({})).await["code"], "not_found");
+    }
+    mina.refused("get_payslip", json!({ "id": "0123456789abcdef" })).await;
+    assert_eq!(company.ok("audit --action refused").lines().skip(1).count(), 1);
 }

@@ -51,7 +51,8 @@ async fn an_approved_change_survives_imports_until_the_hr_system_catches_up() {
     };
     hr("1 Old Road", "555 0100");
     let portal = company.serve().await;
-    let (mina, gita) = (portal.client("mina"), portal.client("gita"));
+    let mina = portal.client("mina");
+    let gita = portal.client("gita");
     let details = async || {
         let me = mina.call("get_employee_info", json!({})).await;
         json!([me["address"], me["phone"]])
@@ -89,7 +90,8 @@ async fn an_earlier_change_that_reaches_the_hr_system_late_does_not_undo_a_later
         company.import("people", format!("Employee ID,Name,Address\nmina,Mina Aldane,{address}\n"), "--partial")
     };
     let portal = company.serve().await;
-    let (mina, gita) = (portal.client("mina"), portal.client("gita"));
+    let mina = portal.client("mina");
+    let gita = portal.client("gita");
     for last in ["3 New St", "1 Old St"] {
         hr("1 Old St");
         for address in ["2 Mid St", last] {
@@ -108,7 +110,8 @@ async fn an_earlier_change_that_reaches_the_hr_system_late_does_not_undo_a_later
 async fn emergency_contacts_outlive_files_with_room_for_one() {
     let company = Company::staffed();
     let portal = company.serve().await;
-    let (mina, gita) = (portal.client("mina"), portal.client("gita"));
+    let mina = portal.client("mina");
+    let gita = portal.client("gita");
     let change = async |update| {
         let draft = mina.call("update_my_info", update).await;
         approve(&gita, &submit(&mina, &draft).await).await;

@@ -111,7 +111,8 @@ async fn no_batch_pays_what_a_payslip_has_paid() {
 async fn a_payslip_line_for_another_amount_is_shown_on_the_claim() {
     let company = Company::staffed();
     let portal = company.serve().await;
-    let (claims, mina) = (approved_claims(&portal, &["One", "Two"]).await, portal.client("mina"));
+    let claims = approved_claims(&portal, &["One", "Two"]).await;
+    let mina = portal.client("mina");
     company.pay("mina,2027-02-26,reimbursement,C-1001,20,USD\nmina,2027-02-26,reimbursement,C-1002,64,USD\n");
     assert_contains(reload(&mina, &claims[0]).await, "Payslips pay less");
     assert!(!reload(&mina, &claims[1]).await.to_string().contains("Payslips pay"));
@@ -136,7 +137,8 @@ async fn a_claim_that_a_payslip_named_before_its_approval_keeps_saying_so() {
 async fn payroll_is_told_of_a_claim_that_payslips_pay_twice_or_no_longer() {
     let company = Company::staffed();
     let portal = company.serve().await;
-    let (claims, mina) = (approved_claims(&portal, &["One", "Two", "Three"]).await, portal.client("mina"));
+    let claims = approved_claims(&portal, &["One", "Two", "Three"]).await;
+    let mina = portal.client("mina");
     let pay = |date: &str, lines: &[&str]| {
         let rows = lines.iter().map(|line| format!("mina,{date},reimbursement,{line},USD\n"));
         company.pay(&format!("mina,{date},earning,Salary,100,USD\n{}", rows.collect::<String>()))
@@ -186,4 +188,16 @@ async fn a_reversal_counts_for_its_own_claim_and_only_while_it_stands() {
     for (claim, status) in claims.iter().zip(["approved", "paid"]) {
         assert_eq!(approve(&cleo, &approve(&hugo, &reload(&hugo, claim).await).await).await["status"], status);
     }
+}
+
+#[tokio::test]
+async fn the_audit_trail_tells_a_payment_from_its_withdrawal() {
+    let company = Company::staffed();
+    let portal = company.serve().await;
+    claim(&portal.client("mina"), "30").await;
+    company.pay("mina,2027-02-26,reimbursement,C-1001,30,USD\n");
+    company.ok("run withdraw 1");
+    let trail = company.ok("audit --action request.pa");
+    let actions: Vec<_> = trail.lines().skip(1).map(|row| row.split(',').nth(3).unwrap()).collect();
+    assert_eq!(actions, ["request.paid_by_payslip", "request.payslip_taken_back"]);
 }

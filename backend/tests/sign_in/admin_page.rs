@@ -65,7 +65,8 @@ async fn a_revoked_role_ends_at_the_next_page() {
 async fn pay_is_previewed_imported_released_and_withdrawn() {
     let office = Office::new();
     let portal = office.serve().await;
-    let (browser, mina) = (office.web_session(&portal.url, "pavel").await, portal.client("mina"));
+    let browser = office.web_session(&portal.url, "pavel").await;
+    let mina = portal.client("mina");
     let file = format!("{PAY_HEADER}mina,2027-01-25,earning,Salary,4000.00,USD\n");
     let net = async || mina.try_call("get_payslip", json!({})).await.ok().map(|payslip| payslip["net"].clone());
 

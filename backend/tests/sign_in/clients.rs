@@ -46,7 +46,8 @@ async fn past_the_cap_the_oldest_unused_registration_gives_way_unless_its_sign_i
     let office = Office::new();
     let portal = office.serve().await;
     let (used, _) = office.connect(&portal, "mina").await;
-    let (idle, signing_in) = (Host::register(&portal.url).await, Host::register(&portal.url).await);
+    let idle = Host::register(&portal.url).await;
+    let signing_in = Host::register(&portal.url).await;
     portal.advance(TimeDelta::hours(1));
     let browser = Browser::new(&portal.url);
     let callback = office.provider.sign_in(&signing_in.consent(&browser).await, account("hugo"));
@@ -72,7 +73,8 @@ async fn past_the_cap_the_oldest_unused_registration_gives_way_unless_its_sign_i
 async fn a_registration_expires_sooner_if_unused() {
     let office = Office::new();
     let portal = office.serve().await;
-    let ((used, _), unused) = (office.connect(&portal, "mina").await, Host::register(&portal.url).await);
+    let (used, _) = office.connect(&portal, "mina").await;
+    let unused = Host::register(&portal.url).await;
     portal.advance(TimeDelta::days(7));
     unused.ask(&[]).await.assert_shows(400, UNREGISTERED);
     assert_oauth_error(&unused.refresh("any").await, 401, "invalid_client");

@@ -56,7 +56,8 @@ async fn of_two_exchanges_at_once_one_wins() {
 async fn a_code_is_for_one_client_one_resource_and_two_minutes() {
     let office = Office::new();
     let portal = office.serve().await;
-    let (host, other) = (Host::register(&portal.url).await, Host::register(&portal.url).await);
+    let host = Host::register(&portal.url).await;
+    let other = Host::register(&portal.url).await;
     let code = host.code(&office.provider, account("mina")).await;
     let late = host.code(&office.provider, account("mina")).await;
     assert_oauth_error(&other.exchange(&code, &[]).await, 400, "invalid_grant");

@@ -27,7 +27,8 @@ async fn the_page_names_the_client_safely_and_cannot_be_framed() {
 async fn denying_tells_the_client_and_spends_the_attempt() {
     let office = Office::new();
     let portal = office.serve().await;
-    let (host, browser) = (Host::register(&portal.url).await, Browser::new(&portal.url));
+    let host = Host::register(&portal.url).await;
+    let browser = Browser::new(&portal.url);
     let attempt = browser.get(&host.authorization(&[])).await.field("attempt");
     let denied = browser.post("/oauth/consent", &[("attempt", &attempt), ("answer", "deny")]).await;
     assert!(denied.redirect().starts_with(CHATGPT));
@@ -41,7 +42,8 @@ async fn denying_tells_the_client_and_spends_the_attempt() {
 async fn both_clicks_of_a_double_click_lead_to_the_same_sign_in() {
     let office = Office::new();
     let portal = office.serve().await;
-    let (host, browser) = (Host::register(&portal.url).await, Browser::new(&portal.url));
+    let host = Host::register(&portal.url).await;
+    let browser = Browser::new(&portal.url);
     let attempt = browser.get(&host.authorization(&[])).await.field("attempt");
     let allow = [("attempt", attempt.as_str()), ("answer", "allow")];
     let (first, second) = tokio::join!(browser.post("/oauth/consent", &allow), browser.post("/oauth/consent", &allow));
@@ -54,7 +56,8 @@ async fn both_clicks_of_a_double_click_lead_to_the_same_sign_in() {
 async fn after_a_wrong_account_another_can_be_chosen_for_the_same_connection() {
     let office = Office::new();
     let portal = office.serve().await;
-    let (host, browser) = (Host::register(&portal.url).await, Browser::new(&portal.url));
+    let host = Host::register(&portal.url).await;
+    let browser = Browser::new(&portal.url);
     let refused = browser.get(&office.provider.sign_in(&host.consent(&browser).await, account("stranger"))).await;
     refused.assert_shows(403, "stranger@example.com");
     let again = browser.post("/oauth/consent", &[("attempt", &refused.field("attempt")), ("answer", "allow")]).await;
@@ -84,7 +87,9 @@ async fn a_resource_may_be_repeated_if_each_is_ours() {
 async fn consent_cannot_be_given_by_another_browser_or_skipped() {
     let office = Office::new();
     let portal = office.serve().await;
-    let (host, own, other) = (Host::register(&portal.url).await, Browser::new(&portal.url), Browser::new(&portal.url));
+    let host = Host::register(&portal.url).await;
+    let own = Browser::new(&portal.url);
+    let other = Browser::new(&portal.url);
     let attempt = own.get(&host.authorization(&[])).await.field("attempt");
     let allow = [("attempt", attempt.as_str()), ("answer", "allow")];
     other.post("/oauth/consent", &allow).await.assert_shows(400, START_AGAIN);
@@ -97,7 +102,9 @@ async fn consent_cannot_be_given_by_another_browser_or_skipped() {
 async fn a_forged_foreign_used_or_old_state_is_refused() {
     let office = Office::new();
     let portal = office.serve().await;
-    let (host, own, other) = (Host::register(&portal.url).await, Browser::new(&portal.url), Browser::new(&portal.url));
+    let host = Host::register(&portal.url).await;
+    let own = Browser::new(&portal.url);
+    let other = Browser::new(&portal.url);
     let callback = office.provider.sign_in(&host.consent(&own).await, account("mina"));
     own.get(&callback.replace("state=", "state=x")).await.assert_shows(400, START_AGAIN);
     other.get(&callback).await.assert_shows(400, START_AGAIN);
@@ -157,7 +164,8 @@ async fn a_redirect_must_match_but_for_a_loopback_port() {
 async fn only_a_client_with_one_redirect_may_leave_it_out() {
     let office = Office::new();
     let portal = office.serve().await;
-    let (host, browser) = (Host::register(&portal.url).await, Browser::new(&portal.url));
+    let host = Host::register(&portal.url).await;
+    let browser = Browser::new(&portal.url);
     let unsaid = [("redirect_uri", "")];
     let attempt = browser.get(&host.authorization(&unsaid)).await.field("attempt");
     let departure = browser.post("/oauth/consent", &[("attempt", &attempt), ("answer", "allow")]).await;
@@ -172,9 +180,11 @@ async fn only_a_client_with_one_redirect_may_leave_it_out() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn an_allowed_origin_may_get_tokens_but_neither_read_nor_answer_the_page() {
-    let (office, site) = (Office::with("allowed_origins = [\"https://tools.example\"]"), "https://tools.example");
+    let office = Office::with("allowed_origins = [\"https://tools.example\"]");
+    let site = "https://tools.example";
     let portal = office.serve().await;
-    let (host, browser) = (Host::register(&portal.url).await, Browser::new(&portal.url));
+    let host = Host::register(&portal.url).await;
+    let browser = Browser::new(&portal.url);
     let attempt = browser.get(&host.authorization(&[])).await.field("attempt");
     let allow = || browser.http.post("/oauth/consent").form(&[("attempt", &*attempt), ("answer", "allow")]);
     for request in [browser.http.get(&host.authorization(&[])), allow()] {

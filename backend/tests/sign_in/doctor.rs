@@ -33,8 +33,11 @@ fn assert_fails(company: &Company, check: &str, advice: &str) {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_healthy_set_up_passes_and_each_fault_is_named_with_its_remedy() {
-    let (company, provider, shutdown) = (Company::staffed(), Provider::start(), Shutdown::default());
-    let (oidc, frontend) = (provider.settings(), start_frontend(&shutdown));
+    let company = Company::staffed();
+    let provider = Provider::start();
+    let shutdown = Shutdown::default();
+    let oidc = provider.settings();
+    let frontend = start_frontend(&shutdown);
     company.configure(&oidc);
     let portal = company.serve().await;
     let healthy = settings(&portal.url, &frontend, &oidc);
@@ -75,7 +78,8 @@ async fn a_healthy_set_up_passes_and_each_fault_is_named_with_its_remedy() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn an_empty_or_demo_database_fails_and_gaps_in_a_real_one_are_noted() {
-    let (company, shutdown) = (Company::empty(), Shutdown::default());
+    let company = Company::empty();
+    let shutdown = Shutdown::default();
     company.import("people", "Employee ID,Name\nmina,Mina Aldane\n", "");
     let portal = company.serve().await;
     let toml = settings(&portal.url, &start_frontend(&shutdown), "");

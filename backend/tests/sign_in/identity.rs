@@ -69,7 +69,8 @@ async fn a_leaver_loses_everything_at_once_and_for_good() {
     let office = Office::new();
     let portal = office.serve().await;
     let (host, tokens) = office.connect(&portal, "mina").await;
-    let (key, browser) = (office.key("mina"), office.web_session(&portal.url, "mina").await);
+    let key = office.key("mina");
+    let browser = office.web_session(&portal.url, "mina").await;
     let code = host.code(&office.provider, account("mina")).await;
     assert!(browser.is_signed_in().await && holder(&portal, &key).await.is_some());
 

@@ -1,6 +1,6 @@
 //! Sign-in through the wire, against a mock OpenID provider on loopback.
 
-mod actors;
+pub mod actors;
 
 mod admin_page;
 mod clients;
@@ -10,8 +10,10 @@ mod discovery;
 mod doctor;
 mod hosts;
 mod identity;
+mod languages;
 mod provider_check;
 mod provider_faults;
 mod records;
+mod screens;
 mod tokens;
 mod web_session;

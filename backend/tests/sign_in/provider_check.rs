@@ -43,7 +43,8 @@ async fn a_retry_does_not_ask_the_provider_and_an_outage_only_skips_the_check() 
 async fn without_offline_access_sign_in_works_unchecked() {
     let office = Office::new();
     let portal = office.serve().await;
-    let (host, browser) = (Host::register(&portal.url).await, Browser::new(&portal.url));
+    let host = Host::register(&portal.url).await;
+    let browser = Browser::new(&portal.url);
     let asks_offline = |departure: &Page| departure.parameter("scope").unwrap().contains("offline_access");
     assert!(!asks_offline(&browser.post("/portal/sign-in", &[]).await), "a web session never refreshes");
 

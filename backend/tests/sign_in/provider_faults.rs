@@ -32,7 +32,8 @@ async fn an_id_token_that_is_not_ours_is_refused() {
 async fn the_answer_must_name_the_issuer_if_the_provider_says_it_will() {
     let office = Office::new();
     let portal = office.serve().await;
-    let (host, browser) = (Host::register(&portal.url).await, Browser::new(&portal.url));
+    let host = Host::register(&portal.url).await;
+    let browser = Browser::new(&portal.url);
     for (is_promised, replacement, status) in
         [(true, "&iss=x", 403), (true, "&other=", 403), (false, "&iss=x", 403), (false, "&other=", 303)]
     {
@@ -50,7 +51,8 @@ async fn the_answer_must_name_the_issuer_if_the_provider_says_it_will() {
 async fn a_refusal_reaches_the_client_only_if_it_is_the_provider_s() {
     let office = Office::new();
     let portal = office.serve().await;
-    let (host, browser) = (Host::register(&portal.url).await, Browser::new(&portal.url));
+    let host = Host::register(&portal.url).await;
+    let browser = Browser::new(&portal.url);
     let refuse_as = async |issuer: &str| {
         let state = host.consent(&browser).await.parameter("state").unwrap();
         browser.get(&format!("/oauth/callback?error=access_denied&state={state}&iss={issuer}")).await

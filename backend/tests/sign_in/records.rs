@@ -40,7 +40,8 @@ async fn no_secret_is_stored_or_logged_in_clear() {
     let office = Office::with("log_level = \"debug\"");
     // Below the range from which the system picks, or a test beside this one could be given it first.
     let port = (19_000..20_000).find(|port| TcpListener::bind(("127.0.0.1", *port)).is_ok()).unwrap();
-    let (url, log_file) = (format!("http://127.0.0.1:{port}"), office.write("portal.log", ""));
+    let url = format!("http://127.0.0.1:{port}");
+    let log_file = office.write("portal.log", "");
     let mut command = office.command("serve --only backend");
     command.env("PORT", port.to_string()).stdout(Stdio::piped()).stderr(fs::File::create(&log_file).unwrap());
     let mut server = Process(command.spawn().unwrap());
@@ -50,7 +51,8 @@ async fn no_secret_is_stored_or_logged_in_clear() {
     let code = host.code(&office.provider, account("mina")).await;
     let first = Tokens::of(&host.exchange(&code, &[]).await);
     let second = Tokens::of(&host.refresh(&first.refresh).await);
-    let (key, browser) = (office.key("mina"), office.web_session(&url, "mina").await);
+    let key = office.key("mina");
+    let browser = office.web_session(&url, "mina").await;
     for credential in [&second.access, &key] {
         Client::new(&url).with_key(credential).call("get_employee_info", json!({})).await;
     }
@@ -58,7 +60,8 @@ async fn no_secret_is_stored_or_logged_in_clear() {
     assert_eq!(host.authorize(&office.provider, json!({ "sub": "someone", "aud": "another-app" })).await.status, 403);
     let state = host.consent(&browser).await.parameter("state").unwrap();
 
-    let (stored, log) = (everything_stored(&office.database.url).await, fs::read_to_string(log_file).unwrap());
+    let stored = everything_stored(&office.database.url).await;
+    let log = fs::read_to_string(log_file).unwrap();
     assert!(stored.contains("account-mina") && stored.contains(&host.id), "the sign-in is not in what was read");
     assert_contains(&log, "get_employee_info");
     assert_contains(&log, "a sign-in failed at the identity provider");
@@ -106,7 +109,8 @@ async fn the_audit_trail_says_who_what_when_and_through_which_client() {
     let portal = office.serve().await;
     let host = Host::register_as(&portal.url, "web page", CHATGPT, "none").await;
     let tokens = host.sign_in(&office.provider, account("mina")).await;
-    let (client, tick) = (portal.anonymous().with_key(&tokens.access), || portal.advance(TimeDelta::seconds(1)));
+    let client = portal.anonymous().with_key(&tokens.access);
+    let tick = || portal.advance(TimeDelta::seconds(1));
     tick();
     client.call("get_payslip", json!({})).await;
     tick();

@@ -122,7 +122,8 @@ async fn sign_ins_survive_a_restart_even_when_half_done() {
     drop(before);
 
     let after = office.serve().await;
-    let (host, browser) = (host.at(&after.url), browser.copy_at(&after.url));
+    let host = host.at(&after.url);
+    let browser = browser.copy_at(&after.url);
     assert_eq!(holder(&after, &tokens.access).await.unwrap(), "mina");
     assert_eq!(host.refresh(&tokens.refresh).await.status, 200);
     assert!(browser.is_signed_in().await);

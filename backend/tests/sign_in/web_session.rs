@@ -12,7 +12,8 @@ const FORGED: &str = "did not come from the portal";
 async fn a_key_signs_in_where_no_provider_is_set_and_takes_its_session_with_it() {
     let company = Company::staffed();
     let portal = company.serve().await;
-    let (browser, key) = (Browser::new(&portal.url), company.key("mina"));
+    let browser = Browser::new(&portal.url);
+    let key = company.key("mina");
     browser.post("/portal/sign-in", &[("key", "wrong")]).await.assert_shows(403, "That key is not valid");
     assert_contains(company.ok("audit"), "web page,refused.credential");
     assert!(!browser.is_signed_in().await);
@@ -94,7 +95,8 @@ async fn no_other_site_can_sign_a_browser_in() {
     let company = Company::staffed();
     company.configure("allowed_origins = [\"https://tools.example\"]");
     let portal = company.serve().await;
-    let (browser, key) = (Browser::new(&portal.url), company.key("mina"));
+    let browser = Browser::new(&portal.url);
+    let key = company.key("mina");
     for (origin, status) in
         [("https://other.example", 403), ("null", 403), ("https://tools.example", 403), (&portal.url, 303)]
     {
@@ -109,7 +111,8 @@ async fn signing_out_ends_the_session_on_the_server() {
     let office = Office::new();
     let portal = office.serve().await;
     let browser = office.web_session(&portal.url, "mina").await;
-    let (copy, csrf) = (browser.copy_at(&portal.url), browser.csrf_token().await);
+    let copy = browser.copy_at(&portal.url);
+    let csrf = browser.csrf_token().await;
     assert_eq!(browser.post("/portal/sign-out", &[("csrf", &csrf)]).await.redirect(), "/portal/sign-in");
     assert_eq!(browser.cookie("__Host-portal_session"), None);
     assert!(!copy.is_signed_in().await);
@@ -122,7 +125,8 @@ async fn a_person_sees_and_disconnects_only_their_own_apps() {
     let office = Office::new();
     let portal = office.serve().await;
     let (host, tokens) = office.connect(&portal, "mina").await;
-    let (mina, gita) = (office.web_session(&portal.url, "mina").await, office.web_session(&portal.url, "gita").await);
+    let mina = office.web_session(&portal.url, "mina").await;
+    let gita = office.web_session(&portal.url, "gita").await;
     let listing = mina.get("/portal/apps").await;
     listing.assert_shows(200, "Chat at chatgpt.com");
     let id = listing.field("id");
@@ -145,7 +149,8 @@ async fn a_person_sees_and_disconnects_only_their_own_apps() {
 async fn sign_in_goes_on_to_a_page_of_the_portal_and_nowhere_else() {
     let office = Office::new();
     let portal = office.serve().await;
-    let (browser, link) = (Browser::new(&portal.url), "/portal/request?id=C-1042");
+    let browser = Browser::new(&portal.url);
+    let link = "/portal/request?id=C-1042";
     assert_eq!(browser.get(browser.get(link).await.redirect()).await.field("next"), link);
     let outside = [
         "https://other.example/portal/",

@@ -89,7 +89,8 @@ impl Company {
     /// The standard output of a command that must succeed.
     pub fn ok(&self, arguments: &str) -> String {
         let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
-        let (stdout, stderr) = (String::from_utf8(stdout).unwrap(), String::from_utf8_lossy(&stderr));
+        let stdout = String::from_utf8(stdout).unwrap();
+        let stderr = String::from_utf8_lossy(&stderr);
         assert!(status.success(), "{arguments} failed:\n{stdout}{stderr}");
         stdout
     }
@@ -170,6 +171,10 @@ impl Running<'_> {
         self.anonymous().with_key(&self.company.key(employee))
     }
 
+    pub fn set_clock(&self, moment: &str) {
+        *self.now.lock().unwrap() = moment.parse().unwrap();
+    }
+
     pub fn advance(&self, by: TimeDelta) {
         *self.now.lock().unwrap() += by;
     }
@@ -200,4 +205,14 @@ impl Drop for Running<'_> {
 pub fn assert_contains(text: impl ToString, wanted: &str) {
     let text = text.to_string();
     assert!(text.contains(wanted), "{wanted:?} is not in:\n{text}");
+}
+
+/// Waits for background work.
+pub async fn eventually(holds: impl AsyncFn() -> bool) {
+    let waiting = async {
+        while !holds().await {
+            tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+        }
+    };
+    tokio::time::timeout(std::time::Duration::from_secs(60), waiting).await.expect("it never came about");
 }

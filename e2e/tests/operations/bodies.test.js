@@ -10,6 +10,7 @@ import { assertPeakBelow, CAPPED } from './support/memory.js';
 import { launch } from '../../support/programs.js';
 import { openLegacyStream, openSocket, postHead } from './support/sockets.js';
 
+const CAP_MEGABYTES = 512;
 const MEBIBYTE = Buffer.alloc(1 << 20, ' ');
 /** Those that take a body and are not in the OpenAPI document. */
 const UNLISTED_ROUTES = [
@@ -35,7 +36,7 @@ async function startCapped(t) {
   return { key, credentials, database, server };
 }
 
-const assertWithinCap = (server) => assertPeakBelow(server, 512);
+const assertWithinCap = (server) => assertPeakBelow(server, CAP_MEGABYTES);
 
 async function signIn(server, key) {
   const form = { method: 'POST', body: new URLSearchParams({ key }), redirect: 'manual' };
@@ -109,7 +110,7 @@ test('large bodies that arrive together are shed, and small ones still served', 
   const head = postHead('/tools/get_employee_info', { 'x-api-key': key, 'content-length': body.length + 2 });
   const clients = [];
   // More than the cap in all, and each two bytes short of its end.
-  while (clients.length * body.length <= CAP_BYTES) {
+  while (clients.length * body.length <= CAP_MEGABYTES << 20) {
     const client = await openSocket(t, server.url, head);
     await new Promise((written) => client.socket.write(body, written));
     clients.push(client);

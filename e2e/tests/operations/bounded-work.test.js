@@ -24,16 +24,17 @@ async function importPay(company, rows, ...flags) {
   return company.command('import', 'pay', 'pay.csv', ...flags);
 }
 
-test('a small payslip that would render without end is refused on both routes', async (t) => {
+test('a small claim that would render without end is refused on both routes', async (t) => {
   const company = await openCompany(t, await newSqlite(t));
-  await importPay(company, 'E1,2026-11-25,earning,Salary,1,USD\n', '--release');
   const server = await company.serve({ wrapper: CAPPED });
-  const payslip = await callTool(server, 'get_payslip', {}, company.key);
-  const line = { kind: 'tax', description: '', amount: '1', year_to_date: '1' };
-  const data = { ...payslip, currency: '<'.repeat(125_000), lines: times(1900, () => line) };
-  const anonymous = await fetch(`${server.frontendUrl}/render/payslip`, { method: 'POST', body: JSON.stringify(data) });
+  const claim = await callTool(server, 'save_claim', newClaim(), company.key);
+  // Each line's form offers every category.
+  const [line] = claim.claim.lines;
+  const categories = times(1000, () => '<'.repeat(100));
+  const data = { ...claim, claim: { ...claim.claim, categories, lines: times(500, () => line) } };
+  const anonymous = await fetch(`${server.frontendUrl}/render/request`, { method: 'POST', body: JSON.stringify(data) });
   assert.match(await anonymous.text(), /MiB of HTML/);
-  assert.equal((await post(server, 'render_view', { view: 'payslip', data }, company.key)).status, 413);
+  assert.equal((await post(server, 'render_view', { view: 'request', data }, company.key)).status, 413);
   await assertPeakBelow(server, 200);
 });
 
@@ -83,7 +84,10 @@ test('strangers who wait on a hanging provider take no room from anybody else', 
   const server = await company.serve({ settings, wrapper: CAPPED });
 
   let refused = 0;
-  const signIn = async () => (await (await fetch(`${server.url}/portal/sign-in`, { method: 'POST' })).text(), refused++);
+  async function signIn() {
+    await (await fetch(`${server.url}/portal/sign-in`, { method: 'POST' })).text();
+    refused++;
+  }
   const strangers = Promise.allSettled(times(1500, signIn));
   await eventually(() => assert.ok(refused >= 1500 - 64 && waiting.length > 0), 30_000);
   assert.ok(waiting.length <= 128, `${waiting.length} requests reached the provider.`);
@@ -135,7 +139,11 @@ test('a batch takes no more memory for having many claims', async (t) => {
       WITH RECURSIVE counter (n) AS (SELECT 2000 UNION ALL SELECT n + 1 FROM counter WHERE n < 21999)
       SELECT requests.* FROM requests, counter WHERE number = 1001;
     UPDATE copies SET number = rowid + 2000, id = 'C-' || (rowid + 2000), status = 'approved', idempotency_key = NULL;
-    INSERT INTO requests SELECT * FROM copies`);
+    INSERT INTO requests SELECT * FROM copies;
+    INSERT INTO claims (request_id, is_trip_approved, findings, mentions, is_out_of_batch)
+      SELECT id, 0, '[]', '[]', 0 FROM copies;
+    INSERT INTO request_events (request_id, position, day, kind, decider_id, facts)
+      SELECT id, 1, '2026-12-01', 'decided', 'E1', '{"is":"decided","decision":"approve","by":"E1"}' FROM copies`);
   const rows = await company.within(300, 'export', 'reimbursements');
   assert.equal(rows.split('\n').length, 20_001);
 });
@@ -149,7 +157,8 @@ test('a long import into PostgreSQL does not read again what it has added, after
   await database.sql('ANALYZE');
   const fridays = times(104, (week) => new Date(Date.UTC(2025, 0, 3 + 7 * week)).toISOString().slice(0, 10));
   await importPay(company, fridays.flatMap((day) => ids.map((id) => `${id},${day},earning,Wage,9,USD\n`)).join(''));
-  const statistics = "SELECT n_tup_ins, seq_tup_read + idx_tup_fetch FROM pg_stat_user_tables WHERE relname = 'payslips'";
+  const statistics = `SELECT n_tup_ins, seq_tup_read + idx_tup_fetch FROM pg_stat_user_tables
+    WHERE relname = 'payslips'`;
   await eventually(async () => {
     const [added, read] = (await database.sql(statistics)).split('|').map(Number);
     assert.equal(added, 31_201);

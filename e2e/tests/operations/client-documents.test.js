@@ -18,7 +18,8 @@ const CALLBACK = 'https://claude.ai/api/mcp/auth_callback';
 async function startProxy(t) {
   const { key, certificate } = await makeCertificate(t, undefined, 'DNS:claude.ai');
   const document = JSON.stringify({ client_id: CLIENT_ID, client_name: 'Claude', redirect_uris: [CALLBACK] });
-  const site = createServer({ key: await readFile(key), cert: await readFile(certificate) }, (_, it) => it.end(document));
+  const tls = { key: await readFile(key), cert: await readFile(certificate) };
+  const site = createServer(tls, (_, it) => it.end(document));
   const proxy = { isBlocking: false };
   const server = createProxy().on('connect', (_, socket) => {
     defer(t, () => socket.destroy());
@@ -57,5 +58,6 @@ test('an admitted host\'s document is fetched through the proxy, and `doctor` fi
   assert.doesNotMatch(await doctor(remedy), /Metadata document/);
   const mended = await company.serve({ settings: remedy });
   const metadata = await (await fetch(`${mended.url}/.well-known/oauth-authorization-server`)).json();
-  assert.deepEqual([metadata.client_id_metadata_document_supported, 'registration_endpoint' in metadata], [false, true]);
+  assert.equal(metadata.client_id_metadata_document_supported, false);
+  assert.ok('registration_endpoint' in metadata);
 });

@@ -30,7 +30,8 @@ test('`backup` of a live database gives a private file that `serve` opens', asyn
   await assertClaimsIntact(copy, [...before, claim.title]);
 
   const names = (await readdir(dirname(copy.path))).sort();
-  assert.deepEqual(names, ['copy.db', 'portal.db'].flatMap((name) => [name, `${name}-lock`, `${name}-shm`, `${name}-wal`]));
+  const withSideFiles = (name) => [name, `${name}-lock`, `${name}-shm`, `${name}-wal`];
+  assert.deepEqual(names, ['copy.db', 'portal.db'].flatMap(withSideFiles));
   for (const name of names) assert.equal((await stat(join(dirname(copy.path), name))).mode & 0o777, 0o600, name);
 });
 

@@ -132,7 +132,10 @@ test('the webhook speaks Slack, Teams and Google Chat, with the link and with na
   const expected = {
     slack: { text: `${text.replace('&', '&amp;')}. <${url}|Open in the portal>` },
     'google-chat': { text: `${text}. <${url}|Open in the portal>` },
-    teams: { type: 'message', attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', content: card }] },
+    teams: {
+      type: 'message',
+      attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', content: card }],
+    },
   };
   for (const [WEBHOOK_FORMAT, body] of Object.entries(expected)) {
     const company = await openCompany(t, await newSqlite(t), { PUBLIC_URL, WEBHOOK_FORMAT, ...webhook.settings });

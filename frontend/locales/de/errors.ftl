@@ -102,3 +102,4 @@ no-such-run = Es gibt keinen Lauf { $run }.
 run-has-unmapped-money = Lauf { $run } lässt sich nicht freigeben: Seine Datei hat Beträge in { $columns }, die nicht zugeordnet sind. Geben Sie jeder Spalte in einer Zuordnungsdatei eine Art oder „ignore“, und importieren Sie erneut.
 run-was-replaced = Ein späterer Lauf hat Lauf { $run } ersetzt. Um zurückzugehen, importieren Sie seine Datei erneut als Korrektur.
 run-is-not-live = Lauf { $run } hat bereits den Status „{ $status }“.
+change-no-longer-open = Über diese Änderung wurde inzwischen entschieden, oder sie wurde zurückgezogen. Sehen Sie sich zuerst Ihr Profil noch einmal an.

@@ -100,3 +100,4 @@ no-such-run = There is no run { $run }.
 run-has-unmapped-money = Run { $run } cannot be released: its file has money in { $columns }, which nothing maps. Give each a kind or "ignore" in a mapping file, and import again.
 run-was-replaced = A later run has taken the place of run { $run }. To go back, import its file again as a correction.
 run-is-not-live = Run { $run } has the status “{ $status }” already.
+change-no-longer-open = That change has been decided or withdrawn since it was shown. Look at your profile again first.

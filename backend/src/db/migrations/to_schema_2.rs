@@ -21,6 +21,7 @@ pub async fn apply(tx: &Transaction) -> anyhow::Result<()> {
     batch_totals(tx).await?;
     client_ids(tx).await?;
     notifications(tx).await?;
+    coming_days(tx).await?;
     tx.execute_script(include_str!("../../../migrations/0002_old_columns.sql")).await?;
     // PostgreSQL has no statistics for the new tables and columns, and would plan badly until it gathers some.
     if tx.is_postgres() {
@@ -272,6 +273,22 @@ async fn notifications(tx: &Transaction) -> anyhow::Result<()> {
             json!({ "news": news, "kind": kind, "request": request, "requester": requester, "recipients": recipients });
         let values = params![id, channel, Json(payload), attempts, due_at];
         tx.execute("INSERT INTO jobs VALUES ($1, $2, $3, $4, $5)", &values).await?;
+    }
+    Ok(())
+}
+
+/// Adds a job for each joiner and each stand-in whose first day had not come when the database was last used.
+/// Each is due at once, and then finds its own day.
+async fn coming_days(tx: &Transaction) -> anyhow::Result<()> {
+    let last_used: Option<i64> = tx.one("SELECT MAX(at_micros) FROM audit", &[]).await?;
+    let day = chrono::DateTime::from_timestamp_micros(last_used.unwrap_or(0)).unwrap_or_default().date_naive();
+    for (kind, sql) in [
+        ("standing", "SELECT id FROM employees WHERE is_active = 1 AND hire_date > $1"),
+        ("delegation", "SELECT approver_id FROM delegations WHERE from_date > $1"),
+    ] {
+        let ids: Vec<String> = tx.all(sql, &params![day]).await?;
+        let rows: Vec<_> = ids.iter().map(|id| params![format!("{kind} {id}"), kind, Json(id)]).collect();
+        tx.execute_each("INSERT INTO jobs VALUES ($1, $2, $3, 0, 0)", rows).await?;
     }
     Ok(())
 }

@@ -18,7 +18,8 @@ pub fn recognise(table: &mut Table) -> Vec<usize> {
 }
 
 pub fn year_to_date_of(table: &Table, column: usize) -> Option<usize> {
-    let (key, target) = (header_key(&table.columns[column].header), table.columns[column].target.as_deref());
+    let key = header_key(&table.columns[column].header);
+    let target = table.columns[column].target.as_deref();
     let is_total = |header: &str| {
         let own = header_key(header);
         let without = |word: &&str| own.strip_prefix(word).or(own.strip_suffix(word));
@@ -42,11 +43,14 @@ fn hints(header: &str) -> impl Iterator<Item = &'static str> {
 
 /// A header is only a hint, so it counts only where the provider's net is there to check it.
 fn recognise_lines(table: &mut Table) -> Vec<usize> {
-    let (gross, net, is_long) =
-        (table.field("gross"), table.field("net"), table.field("kind").and(table.field("amount")).is_some());
+    let gross = table.field("gross");
+    let net = table.field("net");
+    let is_long = table.field("kind").and(table.field("amount")).is_some();
     let by_position = gross.zip(net).filter(|_| table.mapping.kinds_by_position == Some(true));
     let open: Vec<_> = (0..table.columns.len()).filter(|at| table.columns[*at].target.is_none()).collect();
-    let (mut targets, mut unmapped, mut sums) = (Vec::new(), Vec::new(), Vec::new());
+    let mut targets = Vec::new();
+    let mut unmapped = Vec::new();
+    let mut sums = Vec::new();
     for at in open {
         let hint = hints(&table.columns[at].header).next();
         let Some(content) = (hint != Some(IGNORE)).then(|| Content::of(table, at)).flatten() else { continue };
@@ -81,7 +85,8 @@ fn adopt_subtotals(table: &mut Table, unmapped: &mut Vec<usize>) {
     let has_net = table.field("net").is_some();
     let has = |fields: &[&str]| !unmapped.is_empty() || fields.iter().any(|field| table.field(field).is_some());
     // Some providers count taxes among their deductions.
-    let (details_taxes, details_deductions) = (has(&["amount", "tax"]), has(&["amount", "tax", "deduction"]));
+    let details_taxes = has(&["amount", "tax"]);
+    let details_deductions = has(&["amount", "tax", "deduction"]);
     let is_needed = |kind: &str| !has_net || !(if kind == "tax" { details_taxes } else { details_deductions });
     for at in 0..table.columns.len() {
         let key = header_key(&table.columns[at].header);
@@ -106,7 +111,8 @@ impl Content {
     /// `None` for a column that is mostly not numbers.
     fn of(table: &Table, column: usize) -> Option<Self> {
         let is_blank = |text: &str| spelling::is_placeholder(text) || text == "#N/A" || text.eq_ignore_ascii_case("na");
-        let (mut content, mut numbers_less_words) = (Self { has_amount: false, has_money_marks: false }, 0);
+        let mut content = Self { has_amount: false, has_money_marks: false };
+        let mut numbers_less_words = 0;
         for text in table.rows().map(|row| row.cell(column)).filter(|text| !is_blank(text)) {
             let number = number::parse(text, number::evidence(text).unwrap_or(DecimalMark::Point))
                 .or_else(|| number::scientific(text));

@@ -127,7 +127,8 @@ impl Layout {
 
     /// The mapping's word on the description comes first, so that it can single out one line of a kind.
     pub fn meaning_of(&self, kind: &str, description: &str) -> Option<Meaning> {
-        let (kind_key, description_key) = (spelling::key(kind), spelling::key(description));
+        let kind_key = spelling::key(kind);
+        let description_key = spelling::key(description);
         let mapped = self.mapped_kinds.get(&description_key).or(self.mapped_kinds.get(&kind_key));
         let standard = self.standard_kinds.get(if kind.is_empty() { &description_key } else { &kind_key });
         mapped.or(standard).copied().or(self.default_kind)

@@ -39,7 +39,8 @@ pub async fn import(import: &Import<'_>, mut table: Table, report: &mut Report) 
     if report.is_stopped() {
         return Ok(());
     }
-    let (everyone, confirmed) = (people::store::all(&portal.db).await?, runs::confirmed_names(&portal.db).await?);
+    let everyone = people::store::all(&portal.db).await?;
+    let confirmed = runs::confirmed_names(&portal.db).await?;
     if everyone.is_empty() {
         report.stop("The portal has no people yet. Run `employee-portal import people FILE` first.");
         return Ok(());

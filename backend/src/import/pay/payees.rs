@@ -61,7 +61,8 @@ impl<'a> Payees<'a> {
         if let Some(known) = self.by_cells.get(&cells) {
             return *known;
         }
-        let (payee, next) = (self.find(row), self.all.len());
+        let payee = self.find(row);
+        let next = self.all.len();
         let index = payee.as_ref().map_or(next, |employee| *self.by_employee.entry(&employee.id).or_insert(next));
         if index == next {
             self.all.push(payee);
@@ -71,7 +72,8 @@ impl<'a> Payees<'a> {
     }
 
     fn find(&mut self, row: Row<'a>) -> Payee<'a> {
-        let ([_, email, ..], columns) = (self.columns.cells(row), &self.columns);
+        let [_, email, ..] = self.columns.cells(row);
+        let columns = &self.columns;
         let (column, found) = match (columns.id, email) {
             (Some(_), _) => (columns.id, self.roster.by_id_in(row, columns)),
             (None, "") => (columns.name_column().or(columns.email), self.by_name(columns.name(row))),

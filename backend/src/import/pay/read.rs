@@ -85,16 +85,19 @@ pub fn payslips<'a>(
     payees: &mut Payees<'a>,
     report: &mut Report,
 ) -> Drafts<'a> {
-    let (mut values, mut drafts) = (Values::settle(import, table, layout, report), Drafts::default());
+    let mut values = Values::settle(import, table, layout, report);
+    let mut drafts = Drafts::default();
     if report.is_stopped() {
         return drafts;
     }
-    let (mut above, mut figures) = (None, Vec::new());
+    let mut above = None;
+    let mut figures = Vec::new();
     for own in rows::dated(table, layout) {
         let (head, payee) = head_and_payee(own, above, table, payees);
         above = Some((head, payee));
         let mut reader = RowReader::new(table, own.row, report);
-        let (pay_date, period) = (values.pay_date(&mut reader, head), values.period(&mut reader, head));
+        let pay_date = values.pay_date(&mut reader, head);
+        let period = values.period(&mut reader, head);
         let currency = values.currency(&mut reader, head.row, payees.get(payee).as_ref().ok().copied());
         values.figures(&mut reader, currency, &mut figures);
 

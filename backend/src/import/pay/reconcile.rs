@@ -38,7 +38,9 @@ pub fn checked<'a>(
     report: &mut Report,
 ) -> Checked<'a> {
     settle_signs(&mut drafts, table, report);
-    let (mut checked, mut unpaid, needs_net) = (Checked::default(), 0, table.field("net").is_some());
+    let mut checked = Checked::default();
+    let mut unpaid = 0;
+    let needs_net = table.field("net").is_some();
     let mut unchecked = 0;
     for ((date, payee, currency), mut draft) in drafts.slips {
         let is_empty = draft.lines.iter().all(|line| line.amount == 0 && (line.year_to_date.is_none() || !is_opening));
@@ -53,7 +55,8 @@ pub fn checked<'a>(
                 Ok(net) => {
                     let DraftSlip { period, lines, totals, to_date, .. } = draft;
                     unchecked += usize::from(totals.iter().all(|(meaning, ..)| *meaning == Meaning::Gross));
-                    let (country, employee) = (employee.country.as_deref(), employee.id.as_str());
+                    let country = employee.country.as_deref();
+                    let employee = employee.id.as_str();
                     checked.slips.push((date, NewSlip { employee, currency, period, net, lines, to_date, country }));
                 }
                 Err((row, fault)) => {
@@ -100,7 +103,8 @@ fn settle_signs(drafts: &mut Drafts, table: &Table, report: &mut Report) {
             return false;
         }
         // Counted, so that one faulty payslip does not turn the reading of all the others.
-        let (as_written, if_flipped) = (count_adding_up(&|slip| take_home(&slip.lines)), count_adding_up(&flipped));
+        let as_written = count_adding_up(&|slip| take_home(&slip.lines));
+        let if_flipped = count_adding_up(&flipped);
         if as_written == if_flipped {
             report.stop(
                 "Most taxes and deductions are negative, which would raise pay, and no net shows whether they do. \
@@ -127,18 +131,21 @@ fn net_of(slip: &mut DraftSlip, currency: Currency, needs_net: bool) -> Result<i
         return Err((slip.first_row, format!("there are more than {MOST_LINES} lines.")));
     }
     let stated = |wanted: Meaning, name: &str| stated_total(slip, wanted, name);
-    let (mut net, stated_gross, paid) =
-        (stated(Meaning::Net, "a net")?, stated(Meaning::Gross, "a gross")?, stated(Meaning::Paid, "an amount paid")?);
+    let mut net = stated(Meaning::Net, "a net")?;
+    let stated_gross = stated(Meaning::Gross, "a gross")?;
+    let paid = stated(Meaning::Paid, "an amount paid")?;
     if net.is_none() && paid.is_none() {
         let doubt = if needs_net { Some("the net is empty.".into()) } else { doubt_without_net(slip) };
         doubt.map_or(Ok(()), |doubt| Err((slip.first_row, doubt)))?;
     }
     if let Some((_, amount)) = stated_gross.filter(|_| slip.lines.iter().all(|line| line.kind != LineKind::Earning)) {
         let non_cash = sum(&slip.lines, LineKind::NonCash);
-        let (amount, year_to_date) = (amount - non_cash, slip.to_date.gross.filter(|_| non_cash == 0));
+        let amount = amount - non_cash;
+        let year_to_date = slip.to_date.gross.filter(|_| non_cash == 0);
         slip.lines.insert(0, Line { kind: LineKind::Earning, description: GROSS_ONLY_LINE, amount, year_to_date });
     }
-    let (base, reimbursed) = (take_home(&slip.lines), sum(&slip.lines, LineKind::Reimbursement));
+    let base = take_home(&slip.lines);
+    let reimbursed = sum(&slip.lines, LineKind::Reimbursement);
     if ![base, reimbursed, gross(&slip.lines)].into_iter().all(|minor| currency.minor(minor).is_within_limit()) {
         return Err((slip.first_row, "the lines add up to an amount that is too large.".into()));
     }

@@ -18,11 +18,14 @@ pub struct Dated<'a> {
 }
 
 pub fn dated<'a>(table: &'a Table, layout: &Layout) -> impl Iterator<Item = Dated<'a>> {
-    let (columns, period) = (DATE_FIELDS.map(|field| table.field(field)), table.field("period"));
-    let (people, is_journal) = (PersonColumns::of(table), table.is_journal());
+    let columns = DATE_FIELDS.map(|field| table.field(field));
+    let period = table.field("period");
+    let people = PersonColumns::of(table);
+    let is_journal = table.is_journal();
     let pays_somebody =
         move |row: Row| !people.names_nobody(row) && layout.money_columns().any(|column| !row.cell(column).is_empty());
-    let (mut above, mut is_in_footer) = ([""; 3], false);
+    let mut above = [""; 3];
+    let mut is_in_footer = false;
     table.entries().filter_map(move |(entry, row)| {
         match entry {
             Entry::Fact => match entries::fact(table, row)? {

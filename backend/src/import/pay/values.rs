@@ -57,7 +57,8 @@ impl<'a, 'l> Values<'a, 'l> {
     pub fn settle(import: &Import, table: &'a Table, layout: &'l Layout, report: &mut Report) -> Self {
         let [kind, description, year_to_date, currency] =
             ["kind", "description", "year_to_date", "currency"].map(|field| table.field(field));
-        let (date_columns, given_pay_date) = (DATE_FIELDS.map(|field| table.field(field)), import.options.pay_date);
+        let date_columns = DATE_FIELDS.map(|field| table.field(field));
+        let given_pay_date = import.options.pay_date;
         let rows = || rows::dated(table, layout);
         let [pay_dates, starts, ends] = &mut [0, 1, 2].map(|at| rows().map(move |it| (it.row.number, it.dates[at])));
         let dates = Dates::settle(
@@ -144,14 +145,16 @@ impl<'a, 'l> Values<'a, 'l> {
         currency: Option<Currency>,
         figures: &mut Vec<Figure<'a>>,
     ) {
-        let (row, layout) = (reader.row, self.layout);
+        let row = reader.row;
+        let layout = self.layout;
         figures.clear();
         if let Some(column) = layout.amount.filter(|column| layout.wide.is_empty() || !row.cell(*column).is_empty()) {
             figures.extend(self.described_figure(reader, column, currency));
         }
         for &Wide { column, meaning, year_to_date } in &layout.wide {
             let mut read = |column| reader.optional(Some(column), |_| self.amount(row, column, currency));
-            let (amount, year_to_date) = (read(column), year_to_date.and_then(read));
+            let amount = read(column);
+            let year_to_date = year_to_date.and_then(read);
             let amount = match meaning {
                 Meaning::Line(_) if year_to_date.is_some_and(|total| total != 0) => amount.or(Some(0)),
                 Meaning::Line(_) => amount.filter(|amount| *amount != 0),
@@ -169,8 +172,10 @@ impl<'a, 'l> Values<'a, 'l> {
         column: usize,
         currency: Option<Currency>,
     ) -> Option<Figure<'a>> {
-        let (row, layout) = (reader.row, self.layout);
-        let (kind, label) = (cell(row, self.kind), cell(row, self.description));
+        let row = reader.row;
+        let layout = self.layout;
+        let kind = cell(row, self.kind);
+        let label = cell(row, self.description);
         if label.len() > LONGEST_DESCRIPTION {
             reader.fault(self.description, format!("it is longer than {LONGEST_DESCRIPTION} bytes."));
         }

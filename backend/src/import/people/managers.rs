@@ -18,7 +18,8 @@ use crate::{
 
 /// `left_out` holds the IDs of newcomers whose rows have a problem.
 pub fn resolve(people: &mut [Planned], left_out: &HashSet<String>, table: &Table, report: &mut Report) {
-    let (by_id, by_anything) = (table.field("manager_id"), table.field("manager"));
+    let by_id = table.field("manager_id");
+    let by_anything = table.field("manager");
     if by_id.or(by_anything).is_none() {
         return;
     }
@@ -93,7 +94,8 @@ fn find<'a>(roster: &Roster<'a>, text: &str) -> Result<&'a Employee, String> {
 fn cycles(people: &[Planned]) -> Vec<Vec<usize>> {
     let position: HashMap<_, _> = people.iter().enumerate().map(|(at, it)| (it.employee.id.as_str(), at)).collect();
     let above = |at: usize| position.get(people[at].employee.manager_id.as_deref()?).copied();
-    let (mut walked_from, mut cycles) = (vec![None; people.len()], Vec::new());
+    let mut walked_from = vec![None; people.len()];
+    let mut cycles = Vec::new();
     for start in 0..people.len() {
         let mut next = Some(start);
         while let Some(at) = next.filter(|at| walked_from[*at].is_none()) {

@@ -8,6 +8,7 @@ mod reused_ids;
 
 use std::collections::{BTreeMap, HashMap};
 
+use chrono::{Days, NaiveDate};
 use plan::Planned;
 use portal_model::Standing;
 
@@ -24,6 +25,9 @@ use crate::{
 
 /// More leavers than one in this many, in one import, is more likely a wrong file than a fact.
 const UNUSUAL_SHARE: usize = 10;
+
+/// Last days this near count towards that share. Later ones are more likely fixed terms.
+const SOON: Days = Days::new(31);
 
 type ById<'a> = HashMap<&'a str, &'a Employee>;
 
@@ -45,7 +49,7 @@ pub async fn import(import: &Import<'_>, table: Table, report: &mut Report) -> a
     let changes = Changes::between(&before, &after);
     changes.summarise(&before, &after, import.actor.today, report);
     if !import.options.allow_deactivations {
-        changes.guard_deactivations(stored.iter().filter(|it| it.standing.has_access()).count(), report);
+        changes.guard_deactivations(&before, import.actor.today, report);
     }
     if !report.has_changes || report.is_refused() || import.options.dry_run {
         return Ok(());
@@ -85,7 +89,7 @@ impl<'a> Changes<'a> {
         changes
     }
 
-    fn summarise(&self, before: &ById, after: &[Planned], today: chrono::NaiveDate, report: &mut Report) {
+    fn summarise(&self, before: &ById, after: &[Planned], today: NaiveDate, report: &mut Report) {
         for (verb, people) in [("Added", &self.added), ("Changed", &self.changed), ("Deactivated", &self.left)] {
             let names = listed(people.iter().map(|it| format!("{} {}", it.id, it.name)));
             report.summary.push(match people.len() {
@@ -117,11 +121,16 @@ impl<'a> Changes<'a> {
         report.summary.extend((unaddressed > 0).then(|| format!("Active, with no email for sign-in: {unaddressed}")));
     }
 
-    fn guard_deactivations(&self, active: usize, report: &mut Report) {
-        let leaving = self.left.len();
+    fn guard_deactivations(&self, before: &ById, today: NaiveDate, report: &mut Report) {
+        let leaves_soon =
+            |it: &Employee| it.leaves_on.is_some_and(|last| last < today + SOON && Some(last) >= it.starts_on);
+        let is_newly_leaving =
+            |new: &&&Employee| new.standing.has_access() && leaves_soon(new) && !leaves_soon(before[new.id.as_str()]);
+        let leaving = self.left.len() + self.changed.iter().filter(is_newly_leaving).count();
+        let active = before.values().filter(|it| it.standing.has_access()).count();
         if leaving * UNUSUAL_SHARE > active && (leaving > 1 || leaving == active) {
             report.stop(format!(
-                "This would deactivate {leaving} of {active} active people. If the file is only part of the staff, \
+                "This would deactivate {leaving} of {active} active people, now or within a month. If the file is only part of the staff, \
                  give --partial. If they really have left, give --allow-deactivations."
             ));
         }

@@ -1,7 +1,8 @@
 //! Works out everyone's record after the import, from the file's rows and the stored records.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use chrono::NaiveDate;
 use portal_model::Standing;
 
 use super::{ById, managers, record::Records};
@@ -15,6 +16,7 @@ use crate::{
         table::{IGNORE, Table},
     },
     people::{Employee, store::email_key},
+    spelling::is_placeholder,
 };
 
 pub struct Planned<'a> {
@@ -23,8 +25,15 @@ pub struct Planned<'a> {
     pub row: Option<Row<'a>>,
 }
 
-/// The rows of one ID, each with its record if it is sound, and whether it says that the person has left.
-type Claims<'a> = Vec<(Row<'a>, Option<Employee>, bool)>;
+/// One of the rows that have an ID.
+struct Listing<'a> {
+    row: Row<'a>,
+    /// `None` if the row has a problem.
+    record: Option<Employee>,
+    /// These two hold even then, because a fault in another cell must not keep a leaver signed in.
+    has_left: bool,
+    last_day: Option<NaiveDate>,
+}
 
 /// In order of ID.
 pub fn everyone<'a>(
@@ -51,12 +60,16 @@ pub fn everyone<'a>(
         report.notes.push("A row has no readable ID, so people missing from the file stay active.".into());
     }
     let mut left_out = HashSet::new();
-    for (id, claims) in by_id {
-        // A fault in another cell must not keep a leaver signed in.
-        let stays = claims.iter().any(|(.., has_left)| !has_left);
-        let unchanged =
-            || by_stored_id.get(id.as_str()).map(|it| Planned { employee: left_unless(stays, it), row: None });
-        match agreed(&id, claims, table, report).or_else(unchanged) {
+    for (id, listings) in by_id {
+        let stays = listings.iter().any(|listing| !listing.has_left);
+        let last_day =
+            listings.iter().map(|listing| listing.last_day).reduce(|one, other| one.zip(other).and(one.max(other)));
+        let kept = |stored: &Employee| Employee {
+            leaves_on: last_day.flatten().or(stored.leaves_on),
+            ..left_unless(stays, stored)
+        };
+        let unchanged = || by_stored_id.get(id.as_str()).map(|it| Planned { employee: kept(it), row: None });
+        match agreed(&id, listings, table, report).or_else(unchanged) {
             Some(planned) => people.push(planned),
             None => _ = left_out.insert(id),
         }
@@ -64,6 +77,7 @@ pub fn everyone<'a>(
     people.sort_by(|one, other| one.employee.id.cmp(&other.employee.id));
     note_shared_addresses(&people, report);
     note_listed_leavers(&people, &records, report);
+    note_unknown_zones(&people, table, report);
     managers::resolve(&mut people, &left_out, table, report);
     people
 }
@@ -78,7 +92,8 @@ fn note_shared_addresses(people: &[Planned], report: &mut Report) {
     let mut holders: Vec<_> = active.filter_map(|it| Some((email_key(it.email.as_deref()?), &it.id))).collect();
     holders.sort_unstable();
     for shared in holders.chunk_by(|one, other| one.0 == other.0).filter(|shared| shared.len() > 1) {
-        let (address, ids) = (quoted(&shared[0].0), listed(shared.iter().map(|(_, id)| id)));
+        let address = quoted(&shared[0].0);
+        let ids = listed(shared.iter().map(|(_, id)| id));
         report.notes.push(format!("{address} is the address of {ids}, so it cannot tell them apart at sign-in."));
     }
 }
@@ -96,9 +111,20 @@ fn note_listed_leavers(people: &[Planned], records: &Records, report: &mut Repor
     }
 }
 
+fn note_unknown_zones(people: &[Planned], table: &Table, report: &mut Report) {
+    let rows = people.iter().filter(|it| it.employee.time_zone.is_none()).filter_map(|it| it.row);
+    let unknown: BTreeSet<_> =
+        rows.map(|row| cell(row, table.field("time_zone"))).filter(|text| !is_placeholder(text)).collect();
+    if !unknown.is_empty() {
+        let zones = listed(unknown.into_iter().map(quoted));
+        report.notes.push(format!("Not an IANA time zone such as Europe/Berlin, so the company's is used: {zones}."));
+    }
+}
+
 /// Leaves out ADP's rows for second positions, and Frappe's child rows, which fill no imported column.
 fn rows_of_people(table: &Table) -> Vec<Row<'_>> {
-    let (id, primary) = (table.field("employee_id"), table.field("primary_position"));
+    let id = table.field("employee_id");
+    let primary = table.field("primary_position");
     let is_second = |row: Row| ["no", "n", "false"].iter().any(|no| cell(row, primary).eq_ignore_ascii_case(no));
     let is_imported =
         |column: usize| table.columns.get(column).is_none_or(|it| it.target.as_ref().is_some_and(|it| it != IGNORE));
@@ -114,11 +140,13 @@ fn read_by_id<'a>(
     records: &Records,
     before: &[Employee],
     report: &mut Report,
-) -> BTreeMap<String, Claims<'a>> {
-    let (roster, id_column) = (Roster::new(before), table.field("employee_id"));
+) -> BTreeMap<String, Vec<Listing<'a>>> {
+    let roster = Roster::new(before);
+    let id_column = table.field("employee_id");
     let identify =
         |text: &'a str| cells::id(text).and_then(|id| Ok((!id.is_empty()).then_some((id, roster.with_id(id)?))));
-    let (mut by_id, mut spellings) = (BTreeMap::<_, Claims>::new(), HashMap::new());
+    let mut by_id = BTreeMap::<_, Vec<Listing>>::new();
+    let mut spellings = HashMap::new();
     for &row in rows {
         let mut reader = RowReader::new(table, row, report);
         let Some((id, known)) = reader.required(id_column, identify) else { continue };
@@ -127,20 +155,25 @@ fn read_by_id<'a>(
         let is_aligned = reader.is_sound;
         let employee = records.read(&mut reader, id, known);
         let has_left = is_aligned && employee.standing == Standing::Left;
-        by_id.entry(id.to_owned()).or_default().push((row, reader.is_sound.then_some(employee), has_left));
+        let last_day = employee.leaves_on.filter(|last| is_aligned && Some(*last) >= employee.starts_on);
+        let listing = Listing { row, record: reader.is_sound.then_some(employee), has_left, last_day };
+        by_id.entry(id.to_owned()).or_default().push(listing);
     }
     by_id
 }
 
 /// The record that all of an ID's rows give. A row that is merely repeated is no problem.
-fn agreed<'a>(id: &str, mut claims: Claims<'a>, table: &Table, report: &mut Report) -> Option<Planned<'a>> {
+fn agreed<'a>(id: &str, mut listings: Vec<Listing<'a>>, table: &Table, report: &mut Report) -> Option<Planned<'a>> {
     let managers = |row: Row<'a>| ["manager_id", "manager"].map(|field| cell(row, table.field(field)));
-    if claims.windows(2).any(|pair| pair[0].1 != pair[1].1 || managers(pair[0].0) != managers(pair[1].0)) {
-        let numbers = listed(claims.iter().map(|(row, ..)| row.number));
+    if listings
+        .windows(2)
+        .any(|pair| pair[0].record != pair[1].record || managers(pair[0].row) != managers(pair[1].row))
+    {
+        let numbers = listed(listings.iter().map(|listing| listing.row.number));
         let fault = format!("{} is shared by rows {numbers}, which differ.", quoted(id));
-        report.problem(claims[0].0.number, table.header(table.field("employee_id")), fault);
+        report.problem(listings[0].row.number, table.header(table.field("employee_id")), fault);
         return None;
     }
-    let (row, employee, _) = claims.swap_remove(0);
-    Some(Planned { employee: employee?, row: Some(row) })
+    let Listing { row, record, .. } = listings.swap_remove(0);
+    Some(Planned { employee: record?, row: Some(row) })
 }

@@ -35,7 +35,8 @@ pub struct Records<'a> {
 
 impl<'a> Records<'a> {
     pub fn new(import: &Import, table: &'a Table, rows: &[Row<'a>], report: &mut Report) -> Self {
-        let (today, end_date) = (import.actor.today, table.field("end_date"));
+        let today = import.actor.today;
+        let end_date = table.field("end_date");
         let columns = [table.field("hire_date"), table.field("rehire_date"), end_date];
         let [hired, rehired, ended] = Dates::of_columns(columns, table, rows, today, report);
         let gives_status = !import.options.partial || table.field("status").or(end_date).is_some();
@@ -54,7 +55,8 @@ impl<'a> Records<'a> {
     pub fn read(&self, reader: &mut RowReader, id: &str, known: Option<&Employee>) -> Employee {
         let mut employee =
             known.cloned().unwrap_or_else(|| Employee { id: EmployeeId::new(id), ..Employee::default() });
-        let (name, personal_before) = (self.person.name(reader.row), employee.personal.clone());
+        let name = self.person.name(reader.row);
+        let personal_before = employee.personal.clone();
         employee.name = reader.required(self.person.name_column(), |_| cells::text(&name)).unwrap_or_default();
         self.read_details(reader, &mut employee);
         self.read_emergency_contact(reader, &mut employee);
@@ -124,8 +126,8 @@ impl<'a> Records<'a> {
         employee.starts_on = employee.hire_date.max(rehired);
         let is_employed = reader.optional(self.table.field("status"), read_status);
         let today = self.zone.or_own(employee.time_zone.as_deref()).date_at(self.now);
-        // The status outranks a past last day that is news, since systems keep one from an earlier employment.
-        if is_employed == Some(true) && employee.leaves_on != stored_last_day {
+        // The status outranks a past last day where none is known, since systems keep one from an earlier employment.
+        if is_employed == Some(true) && stored_last_day.is_none() {
             employee.leaves_on.take_if(|last| *last < today);
         }
         if reader.is_sound {
@@ -152,9 +154,9 @@ impl<'a> Records<'a> {
     }
 }
 
+/// An unknown zone is no fault, since it must not hold up a file that also names leavers.
 fn read_time_zone(text: &str) -> Result<Option<String>, String> {
-    let zone = text.parse::<TimeZone>().ok();
-    coded(text, zone.as_ref().and_then(TimeZone::name).map(String::from), "an IANA time zone, such as Europe/Berlin")
+    Ok(text.parse::<TimeZone>().ok().and_then(|zone| zone.name().map(String::from)))
 }
 
 /// A language that the portal does not speak is no fault. That person reads English.

@@ -148,7 +148,8 @@ fn required(field: &str) -> Error {
 
 /// An argument that the category does not use would otherwise be dropped unseen.
 fn refuse_strays(entry: &Entry) -> Result<()> {
-    let (is_mileage, is_per_diem) = (entry.category == MILEAGE, entry.category == PER_DIEM);
+    let is_mileage = entry.category == MILEAGE;
+    let is_per_diem = entry.category == PER_DIEM;
     let strays = [
         ("amount", entry.amount.is_some() && (is_mileage || is_per_diem)),
         ("distance", entry.distance.is_some() && !is_mileage),

@@ -110,7 +110,7 @@ mod tests {
             actions in vec((0..14u8, 0..PEOPLE, any::<u8>(), vec(0..PEOPLE, 0..3)), 1..80),
         ) {
             let today = NaiveDate::default();
-            let mut claim = Record::new(&Claims, 1, &person(0));
+            let mut claim = Record::new(&Claims, 1, &person(0), String::new());
             let mut exports = 0;
             let mut payments = 0;
             for (action, number, powers, candidates) in actions {

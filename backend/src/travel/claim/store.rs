@@ -59,12 +59,11 @@ pub async fn brief_lines(db: &Reader, id: &RequestId) -> anyhow::Result<Vec<Brie
     db.all(sql, &params![id]).await
 }
 
-pub async fn date_span(db: &Reader, id: &RequestId) -> anyhow::Result<(Option<NaiveDate>, Option<NaiveDate>)> {
-    db.one("SELECT MIN(date), MAX(last_date) FROM claim_lines WHERE request_id = $1", &params![id]).await
+pub async fn remove_lines(tx: &Transaction, id: &RequestId) -> anyhow::Result<()> {
+    tx.execute("DELETE FROM claim_lines WHERE request_id = $1", &params![id]).await.map(drop)
 }
 
-pub async fn replace_lines(tx: &Transaction, record: &Record, lines: &[ClaimLine]) -> anyhow::Result<()> {
-    tx.execute("DELETE FROM claim_lines WHERE request_id = $1", &params![record.id]).await?;
+pub async fn add_lines(tx: &Transaction, record: &Record, lines: &[ClaimLine]) -> anyhow::Result<()> {
     let sql =
         "INSERT INTO claim_lines (request_id, position, employee_id, date, last_date, category, description, place,
             total, distance, lodging_cap, duplicate_key, entry, working)

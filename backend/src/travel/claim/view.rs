@@ -15,7 +15,13 @@ use crate::{
 
 pub async fn claim(showing: &Showing<'_>) -> anyhow::Result<views::Claim> {
     let &Showing { db, settings, record, is_own } = showing;
-    let claim = store::get(db, &record.id).await?;
+    // At once, so that PostgreSQL's round trips overlap.
+    let (claim, lines, receipts, home) = tokio::try_join!(
+        store::get(db, &record.id),
+        store::lines(db, &record.id),
+        receipts::store::of(db, &record.id),
+        people::store::country_of(db, &record.employee_id),
+    )?;
     let can_edit = is_own && record.status.is_editable();
     let line = |line: ClaimLine| {
         let name = Name { category: &line.entry.category, description: &line.description, place: &line.place };
@@ -36,11 +42,10 @@ pub async fn claim(showing: &Showing<'_>) -> anyhow::Result<views::Claim> {
         Some(id) if is_own && payroll::store::is_released(db, &record.employee_id, &id).await? => Some(id),
         _ => None,
     };
-    let home = people::store::country_of(db, &record.employee_id).await?;
     Ok(views::Claim {
         trip_id: claim.trip_id,
-        lines: store::lines(db, &record.id).await?.into_iter().map(line).collect(),
-        receipts: receipts::store::of(db, &record.id).await?.into_iter().map(receipt).collect(),
+        lines: lines.into_iter().map(line).collect(),
+        receipts: receipts.into_iter().map(receipt).collect(),
         payslip_id,
         categories: if can_edit { settings.travel.categories.clone() } else { Vec::new() },
         distance_unit: schemes::mileage(settings, None, home.as_deref())?.1.unit.to_string(),

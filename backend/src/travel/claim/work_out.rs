@@ -14,27 +14,33 @@ use crate::{
 pub struct WorkedOut {
     pub claim: Claim,
     pub lines: Vec<ClaimLine>,
+    stored_lines: Vec<ClaimLine>,
 }
 
 impl WorkedOut {
     /// The record must be stored already.
     pub async fn save(&self, op: &Operation<'_>, record: &Record) -> anyhow::Result<()> {
         store::save(op, &record.id, &self.claim).await?;
-        store::replace_lines(op, record, &self.lines).await
+        if self.lines == self.stored_lines {
+            return Ok(());
+        }
+        if !self.stored_lines.is_empty() {
+            store::remove_lines(op, &record.id).await?;
+        }
+        store::add_lines(op, record, &self.lines).await
     }
 }
 
 /// Sets the record's amount and flags, and moves each receipt with its line. `claim.trip_id` may be as it was typed.
 pub async fn work_out(op: &Operation<'_>, record: &mut Record, claim: Claim, entries: Vec<Entry>) -> Result<WorkedOut> {
-    let earlier_lines = store::lines(op, &record.id).await?;
-    work_out_after(op, record, claim, entries, &earlier_lines).await
+    let stored_lines = if record.is_stored() { store::lines(op, &record.id).await? } else { Vec::new() };
+    work_out_after(op, record, claim, entries, stored_lines).await
 }
 
 /// With the entries that it has, for when something else has changed.
 pub async fn again(op: &Operation<'_>, record: &mut Record) -> Result<WorkedOut> {
-    let claim = store::get(op, &record.id).await?;
-    let lines = store::lines(op, &record.id).await?;
-    work_out_after(op, record, claim, lines.iter().map(|line| line.entry.clone()).collect(), &lines).await
+    let (claim, lines) = tokio::try_join!(store::get(op, &record.id), store::lines(op, &record.id))?;
+    work_out_after(op, record, claim, lines.iter().map(|line| line.entry.clone()).collect(), lines).await
 }
 
 async fn work_out_after(
@@ -42,7 +48,7 @@ async fn work_out_after(
     record: &mut Record,
     mut claim: Claim,
     entries: Vec<Entry>,
-    earlier_lines: &[ClaimLine],
+    stored_lines: Vec<ClaimLine>,
 ) -> Result<WorkedOut> {
     let owner = &record.employee_id;
     let currency = match record.amount() {
@@ -69,7 +75,11 @@ async fn work_out_after(
         claim.is_trip_approved = trip.status == Status::Approved;
         claim.trip_id = Some(trip.id);
     }
-    let receipt_lines = receipts::follow_lines(op, &record.id, earlier_lines, &lines).await?;
+    let receipt_lines = if record.is_stored() {
+        receipts::follow_lines(op, &record.id, &stored_lines, &lines).await?
+    } else {
+        Vec::new()
+    };
     let evidence = findings::Evidence {
         other_lines: store::other_lines_near(op, record, &lines).await?,
         sharing_receipts: match receipt_lines.is_empty() {
@@ -81,5 +91,5 @@ async fn work_out_after(
     claim.findings = findings::of(&lines, currency, &op.settings.travel, &evidence, op.actor.today);
     record.set_amount(Some(total));
     record.flags = claim.flags(record);
-    Ok(WorkedOut { claim, lines })
+    Ok(WorkedOut { claim, lines, stored_lines })
 }

@@ -147,9 +147,10 @@ fn journey(itinerary: &Itinerary) -> Result<Journey<'_>> {
             },
         )
     };
-    let (start, end) = (moment("start", &itinerary.start, 8)?, moment("end", &itinerary.end, 18)?);
-    let (days, most) =
-        ((end.date() - start.date()).num_days() + 1, if is_overnight { MOST_JOURNEY_DAYS as i64 } else { 2 });
+    let start = moment("start", &itinerary.start, 8)?;
+    let end = moment("end", &itinerary.end, 18)?;
+    let days = (end.date() - start.date()).num_days() + 1;
+    let most = if is_overnight { MOST_JOURNEY_DAYS as i64 } else { 2 };
     if end <= start || days > most {
         return Err(Error::invalid("end", t::journey_span(most)));
     }

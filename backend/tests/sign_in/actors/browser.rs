@@ -41,7 +41,8 @@ impl Browser {
             self.cookies.lock().unwrap().iter().map(|(name, value)| format!("{name}={value}")).collect();
         let page = Page::of(request.header("cookie", pairs.join("; "))).await;
         for header in page.headers.get_all("set-cookie") {
-            let (cookie, mut jar) = (Cookie::parse(header.to_str().unwrap()).unwrap(), self.cookies.lock().unwrap());
+            let cookie = Cookie::parse(header.to_str().unwrap()).unwrap();
+            let mut jar = self.cookies.lock().unwrap();
             match cookie.value() {
                 "" => jar.remove(cookie.name()),
                 value => jar.insert(cookie.name().into(), value.into()),
@@ -72,7 +73,8 @@ pub struct Page {
 impl Page {
     pub async fn of(request: RequestBuilder) -> Self {
         let response = request.send().await.unwrap();
-        let (status, headers) = (response.status().as_u16(), response.headers().clone());
+        let status = response.status().as_u16();
+        let headers = response.headers().clone();
         Self { status, headers, body: response.text().await.unwrap() }
     }
 

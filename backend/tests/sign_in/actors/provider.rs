@@ -95,7 +95,8 @@ impl Provider {
             key,
             codes: HashMap::new(),
         }));
-        let (shared, shutdown) = (state.clone(), Shutdown::default());
+        let shared = state.clone();
+        let shutdown = Shutdown::default();
         let endpoint = make(move |mut request: Request| {
             let state = shared.clone();
             async move {
@@ -185,7 +186,8 @@ impl State {
         let (code, (challenge, claims)) = self.codes.remove_entry(form.get("code")?)?;
         let basic = format!("Basic {}", BASE64_STANDARD.encode(format!("{CLIENT_ID}:{CLIENT_SECRET}")));
         let is_proven = BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(form.get("code_verifier")?)) == challenge;
-        let (id_token, access_token) = (self.id_token(&claims), random_token());
+        let id_token = self.id_token(&claims);
+        let access_token = random_token();
         self.issued.extend([code, id_token.clone(), access_token.clone()]);
         let mut tokens = json!({ "token_type": "Bearer", "access_token": access_token, "id_token": id_token, "scope": self.granted_scope });
         if claims["offline"] == true {

@@ -59,7 +59,7 @@ export function keepSaving(t, server, key) {
 export async function assertClaimsIntact(database, acknowledged) {
   // One statement, because a save may still be under way.
   const rows = await database.sql(`SELECT title, total,
-    (SELECT COUNT(*) FROM claimed_days WHERE request_id = requests.id),
+    (SELECT COUNT(*) FROM claim_lines WHERE request_id = requests.id),
     (SELECT COUNT(*) FROM audit WHERE subject = requests.id AND action = 'request.save'),
     (SELECT COUNT(*) FROM audit WHERE action = 'request.save') FROM requests`);
   const stored = rows.split('\n').map((row) => row.split('|'));

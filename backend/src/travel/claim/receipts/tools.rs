@@ -99,7 +99,9 @@ pub async fn attach(call: Call, Attachment { id, file, upload, line, revision }:
     let op = call.begin().await?;
     let draft = Draft::open(&op, &Claims, &call.employee(), Some(&id), revision).await?;
     let claim = &draft.record.id;
-    if line > Some(claim::store::brief_lines(&op, claim).await?.len()) {
+    if let Some(line) = line
+        && line > claim::store::brief_lines(&op, claim).await?.len()
+    {
         return Err(Error::invalid("line", t::no_such_line()));
     }
     let attached = store::of(&op, claim).await?;
@@ -113,7 +115,7 @@ pub async fn attach(call: Call, Attachment { id, file, upload, line, revision }:
             store::add(&op, claim, &Receipt { id, name, digest, line }, content).await?;
         }
     }
-    check_again_and_finish(op, &call, draft, "receipt.attach").await
+    check_again_and_finish(op, draft, "receipt.attach").await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -131,12 +133,12 @@ pub async fn remove(call: Call, Removal { id, receipt_id, revision }: Removal) -
     if !store::remove(&op, &draft.record.id, &receipt_id).await? {
         return Err(Error::not_found(t::no_such_receipt()));
     }
-    check_again_and_finish(op, &call, draft, "receipt.remove").await
+    check_again_and_finish(op, draft, "receipt.remove").await
 }
 
-async fn check_again_and_finish(op: Operation<'_>, call: &Call, mut draft: Draft, action: &str) -> Result<Request> {
+async fn check_again_and_finish(op: Operation<'_>, mut draft: Draft, action: &str) -> Result<Request> {
     let worked = work_out::again(&op, &mut draft.record).await?;
     draft.save(&op).await?;
     worked.save(&op, &draft.record).await?;
-    draft.finish(op, call, action).await
+    draft.finish(op, action).await
 }
