@@ -3,7 +3,6 @@
 #![allow(clippy::unwrap_used, reason = "clippy exempts tests, but not their helpers")]
 
 mod imports;
-mod layers;
 mod portal;
 mod sign_in;
 mod support;

@@ -14,11 +14,11 @@ pub fn standing_on(
 ) -> Standing {
     let is_past_last_day = leaves_on.is_some_and(|last| last < today);
     let ended_earlier_employment = leaves_on.is_some() && leaves_on < starts_on;
+    let has_started = starts_on.is_none_or(|first| first <= today);
+    let is_in_earlier_employment = ended_earlier_employment && before == Standing::Active && !is_past_last_day;
     if before == Standing::Left || (is_past_last_day && !ended_earlier_employment) {
         Standing::Left
-    } else if starts_on.is_none_or(|first| first <= today) {
-        Standing::Active
-    } else if ended_earlier_employment && before == Standing::Active && !is_past_last_day {
+    } else if has_started || is_in_earlier_employment {
         Standing::Active
     } else if ended_earlier_employment || before == Standing::Returning {
         Standing::Returning

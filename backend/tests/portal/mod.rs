@@ -9,6 +9,7 @@ mod claims;
 mod databases;
 mod downloads;
 mod first_run;
+mod layers;
 mod lifecycle;
 mod manual;
 mod padding;

@@ -8,7 +8,7 @@ use std::{
 
 /// Each module's line in the drawing, counted from the top.
 fn layers() -> BTreeMap<&'static str, usize> {
-    let (_, drawing) = include_str!("../../docs/architecture.md").split_once("```layers\n").unwrap();
+    let (_, drawing) = include_str!("../../../docs/architecture.md").split_once("```layers\n").unwrap();
     let lines = drawing.lines().take_while(|line| *line != "```").map(|line| line.split_once('│').unwrap().0);
     lines.enumerate().flat_map(|(level, names)| names.split_whitespace().map(move |name| (name, level))).collect()
 }
