@@ -5,6 +5,7 @@ use indicatif::ProgressBar;
 use mcp_app_kit::{Code, prelude::*};
 use portal_config::mapping::Mapping;
 use portal_frontend::{
+    Phrase,
     pages::{ImportReport, RunRow},
     words as t,
 };
@@ -106,6 +107,8 @@ pub struct Upload {
     pub flags: Vec<String>,
     /// The text of a mapping file.
     pub mapping: String,
+    /// For the report.
+    pub locale: String,
 }
 
 async fn import(mut call: Call, kind: Kind, upload: Upload) -> Result<ForPage<ImportReport>> {
@@ -132,14 +135,15 @@ async fn import(mut call: Call, kind: Kind, upload: Upload) -> Result<ForPage<Im
     };
     let mut report = tokio::task::spawn_blocking(work).await.map_err(anyhow::Error::new)??;
     let unlisted = report.notes.split_off(report.notes.len().min(NOTES_SHOWN)).len();
-    report.notes.extend((unlisted > 0).then(|| t::and_more(unlisted).to_string()));
+    report.notes.extend((unlisted > 0).then(|| t::and_more(unlisted)));
+    let worded = |lines: &[Phrase]| lines.iter().map(|line| line.text(&upload.locale)).collect();
     let content = ImportReport {
-        verdict: report.verdict(),
+        verdict: report.verdict().text(&upload.locale),
         is_refused: report.is_refused(),
-        problems: report.problems(),
-        columns: report.columns,
-        summary: report.summary,
-        notes: report.notes,
+        problems: worded(&report.problems()),
+        columns: report.columns.into_iter().map(|(header, became)| (header, became.text(&upload.locale))).collect(),
+        summary: worded(&report.summary),
+        notes: worded(&report.notes),
         mapping: report.mapping,
     };
     Ok(ForPage { content })

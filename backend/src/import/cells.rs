@@ -1,9 +1,10 @@
 //! Reads typed values from cells. Date order and decimal mark are settled for a whole column before any is read.
 
-use std::collections::HashMap;
+use std::{borrow::Borrow, collections::HashMap};
 
 use chrono::NaiveDate;
 use portal_config::mapping::{DateOrder, DecimalMark};
+use portal_frontend::{Phrase, words as t};
 use rust_decimal::Decimal;
 
 use super::{Report, report::quoted, sheet::Row, table::Table};
@@ -23,34 +24,28 @@ pub fn cell(row: Row<'_>, column: Option<usize>) -> &str {
     column.map_or("", |column| row.cell(column))
 }
 
-pub fn text(cell: &str) -> Result<Option<String>, String> {
+pub fn text(cell: &str) -> Result<Option<String>, Phrase> {
     if cell.chars().count() > LONGEST_TEXT {
-        return Err(format!("it is longer than {LONGEST_TEXT} characters."));
+        return Err(t::too_many_characters(LONGEST_TEXT));
     }
     Ok((!cell.is_empty()).then(|| cell.into()))
 }
 
 /// An ID is text, so its zeros stay. What a spreadsheet added to it goes.
-pub fn id(cell: &str) -> Result<&str, String> {
+pub fn id(cell: &str) -> Result<&str, Phrase> {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let cell = cell.strip_prefix('\'').unwrap_or(cell);
     match cell.split_once('.') {
-        _ if cell.len() > LONGEST_ID => Err(format!("it is longer than {LONGEST_ID} characters.")),
+        _ if cell.len() > LONGEST_ID => Err(t::too_many_characters(LONGEST_ID)),
         Some((whole, "0" | "00")) if is_digits(whole) => Ok(whole),
-        _ if cell.contains('+') && number::is_scientific(cell) => Err(format!(
-            "a spreadsheet has shortened this ID to {}. Export the file again, with that column as text.",
-            quoted(cell)
-        )),
+        _ if cell.contains('+') && number::is_scientific(cell) => Err(t::id_shortened(quoted(cell))),
         _ => Ok(cell),
     }
 }
 
 /// The fault of a number that has lost digits to its exponent.
-pub fn shortened(cell: &str) -> String {
-    format!(
-        "a spreadsheet has shortened this number to {}. Export the file again, with all of its digits.",
-        quoted(cell)
-    )
+pub fn shortened(cell: &str) -> Phrase {
+    t::number_shortened(quoted(cell))
 }
 
 /// What the cells of one column show about its spelling.
@@ -82,7 +77,7 @@ impl<'a, T: Copy + PartialEq> Signs<'a, T> {
         header: &str,
         given: Option<T>,
         fallback: Option<T>,
-        option: &str,
+        option: Phrase,
         report: &mut Report,
     ) -> Option<T> {
         match (given, &self.proofs[..], self.unclear) {
@@ -91,17 +86,11 @@ impl<'a, T: Copy + PartialEq> Signs<'a, T> {
             (_, [(_, row, one), (_, other_row, other), ..], _) => {
                 let one = quoted(one);
                 let other = quoted(other);
-                report.stop(format!(
-                    "{header} mixes two spellings: {one} in row {row} and {other} in row \
-                    {other_row}. Say which is right with {option}."
-                ));
+                report.stop(t::mixed_spellings(&header, &one, &row, &other, &other_row, &option));
                 None
             }
             (_, [], Some((row, text))) if fallback.is_none() => {
-                report.stop(format!(
-                    "Row {row}, {header}: {} can be read two ways, and nothing in the file says which. Give {option}.",
-                    quoted(text)
-                ));
+                report.stop(t::two_readings(&row, &header, quoted(text), &option));
                 None
             }
             _ => fallback,
@@ -144,7 +133,7 @@ impl<'a> Dates<'a> {
                     header,
                     table.mapping.date_order,
                     fallback,
-                    "--date-order dmy or mdy",
+                    t::one_or_other("--date-order dmy", "mdy"),
                     report,
                 ),
                 readings,
@@ -169,17 +158,17 @@ impl<'a> Dates<'a> {
         )
     }
 
-    pub fn read(&self, text: &str) -> Result<Option<NaiveDate>, String> {
+    pub fn read(&self, text: &str) -> Result<Option<NaiveDate>, Phrase> {
         let reading = if text.is_empty() { Some(Reading::Blank) } else { self.readings.get(text).copied().flatten() };
         match (reading, self.order) {
             (Some(Reading::Blank), _) => Ok(None),
             (Some(Reading::Proves(proved, _)), Some(order)) if proved != order => {
-                Err(format!("{} is not a date in the order given.", quoted(text)))
+                Err(t::wrong_date_order(quoted(text)))
             }
             (Some(Reading::Plain(date) | Reading::Proves(_, date)), _) => Ok(Some(date)),
             (Some(Reading::Either { month_first, .. }), Some(DateOrder::Mdy)) => Ok(Some(month_first)),
             (Some(Reading::Either { day_first, .. }), _) => Ok(Some(day_first)),
-            (None, _) => Err(format!("{} is not a date.", quoted(text))),
+            (None, _) => Err(t::not_a_date(quoted(text))),
         }
     }
 }
@@ -211,7 +200,7 @@ impl Numbers {
         let mut marks = vec![DecimalMark::Point; table.columns.len()];
         for (column, signs) in columns.iter().zip(&all_signs) {
             let header = table.header(Some(*column));
-            let option = "--decimal-mark point or comma";
+            let option = t::one_or_other("--decimal-mark point", "comma");
             marks[*column] = signs
                 .settle(header, table.mapping.decimal_mark, Signs::shared(&all_signs), option, report)
                 .unwrap_or(DecimalMark::Point);
@@ -219,7 +208,7 @@ impl Numbers {
         Self(marks)
     }
 
-    pub fn read(&self, row: Row, column: usize) -> Result<Option<Decimal>, String> {
+    pub fn read(&self, row: Row, column: usize) -> Result<Option<Decimal>, Phrase> {
         let text = row.cell(column);
         let mark = if row.is_number(column) { DecimalMark::Point } else { self.0[column] };
         if text.is_empty() {
@@ -229,9 +218,9 @@ impl Numbers {
         number.map(|number| Some(number.round_dp(MOST_DECIMALS))).ok_or_else(|| match () {
             () if number::is_scientific(text) => shortened(text),
             () if number::evidence(text).is_some_and(|own| number::parse(text, own).is_some()) => {
-                format!("{} has another decimal mark than the one given.", quoted(text))
+                t::wrong_decimal_mark(quoted(text))
             }
-            () => format!("{} is not a number.", quoted(text)),
+            () => t::not_a_number(quoted(text)),
         })
     }
 }
@@ -249,7 +238,7 @@ impl<'a, 'r> RowReader<'a, 'r> {
         Self { row, is_sound: table.check_width(row, report), table, report }
     }
 
-    pub fn fault(&mut self, column: Option<usize>, fault: impl std::fmt::Display) {
+    pub fn fault(&mut self, column: Option<usize>, fault: impl Borrow<Phrase>) {
         self.is_sound = false;
         self.report.problem(self.row.number, self.table.header(column), fault);
     }
@@ -257,11 +246,11 @@ impl<'a, 'r> RowReader<'a, 'r> {
     pub fn optional<T>(
         &mut self,
         column: Option<usize>,
-        read: impl FnOnce(&'a str) -> Result<Option<T>, String>,
+        read: impl FnOnce(&'a str) -> Result<Option<T>, Phrase>,
     ) -> Option<T> {
         let text = cell(self.row, column);
         let is_error = text.starts_with('#') && FORMULA_ERRORS.contains(&text);
-        let value = if is_error { Err(format!("it holds the spreadsheet error {text}.")) } else { read(text) };
+        let value = if is_error { Err(t::formula_error(&text)) } else { read(text) };
         value.unwrap_or_else(|fault| {
             self.fault(column, fault);
             None
@@ -271,8 +260,8 @@ impl<'a, 'r> RowReader<'a, 'r> {
     pub fn required<T>(
         &mut self,
         column: Option<usize>,
-        read: impl FnOnce(&'a str) -> Result<Option<T>, String>,
+        read: impl FnOnce(&'a str) -> Result<Option<T>, Phrase>,
     ) -> Option<T> {
-        self.optional(column, |text| read(text)?.map(Some).ok_or_else(|| "it is empty.".into()))
+        self.optional(column, |text| read(text)?.map(Some).ok_or_else(|| t::cell_is_empty()))
     }
 }

@@ -13,6 +13,7 @@ use std::{
 use anyhow::Context;
 use chrono::{Datelike, NaiveDate};
 use portal_config::mapping::PRESETS;
+use portal_frontend::Phrase;
 use portal_model::EmployeeId;
 
 use super::{File, Import, Report, roster::Roster};
@@ -41,9 +42,9 @@ pub async fn import(import: &Import<'_>, folder: &Path, report: &mut Report) -> 
     };
     let (found, changed) = check(import, folder, paths.iter().zip(named), report).await?;
     if paths.is_empty() {
-        report.stop("The folder has no files.");
+        report.stop(Phrase::verbatim("The folder has no files."));
     }
-    report.summary.push(format!("Documents: {found}, of which new or changed: {}", changed.len()));
+    report.summary.push(Phrase::verbatim(format!("Documents: {found}, of which new or changed: {}", changed.len())));
     report.has_changes = !changed.is_empty();
     if !report.has_changes || report.is_refused() || import.options.dry_run {
         return Ok(());
@@ -86,7 +87,8 @@ async fn check<'a>(
             Ok((document, digest)) if store::digest_of(db, &document.id()).await?.as_ref() == Some(&digest) => {}
             Ok((document, _)) => changed.push((path.as_path(), document)),
             Err(fault) => {
-                report.problem_at(at as u32, &path.strip_prefix(folder).unwrap_or(path).display().to_string(), fault)
+                let name = path.strip_prefix(folder).unwrap_or(path).display();
+                report.problem_at(at as u32, || Phrase::verbatim(format!("{name}: {fault}")))
             }
         }
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use chrono::Months;
+use portal_frontend::words as t;
 use portal_model::EmployeeId;
 
 use super::{
@@ -32,9 +33,9 @@ pub async fn import(import: &Import<'_>, table: Table, report: &mut Report) -> a
     let tx = import.begin().await?;
     let count = balances.len();
     let changed = leave::save(&tx, balances).await?;
-    report.summary.push(format!("Balances: {count}, of which new or changed: {changed}"));
+    report.summary.push(t::balances_imported(&count, &changed));
     if (changed as usize) < count {
-        report.summary.push("The others are here already, or older than the balances held.".into());
+        report.summary.push(t::other_balances());
     }
     report.has_changes = changed > 0;
     import.finish(tx, "leave.import", &table.source, report).await
@@ -52,7 +53,7 @@ fn read(
     let today = import.actor.today;
     let [leave_type, balance, unit, as_of] = ["leave_type", "balance", "unit", "as_of"].map(|field| table.field(field));
     if rows.is_empty() {
-        report.stop("The file has no rows under its header.");
+        report.stop(t::no_rows());
     }
     let above = table.entries().find_map(|(entry, row)| {
         entries::fact(table, row).filter(|(field, _)| entry == Entry::Fact && *field == "as_of")
@@ -63,10 +64,10 @@ fn read(
     let numbers = Numbers::settle(balance.as_slice(), table, table.rows(), report);
     let header_unit = unit_in(table.header(balance));
     if unit.is_none() && header_unit.is_none() {
-        report.notes.push("There is no Unit column, so balances are shown as days.".into());
+        report.notes.push(t::no_unit_column());
     }
     if rows.iter().any(|row| date_text(*row).is_empty()) {
-        report.notes.push("Balances without an As Of date are dated today.".into());
+        report.notes.push(t::balances_dated_today());
     }
     // `None` where two rows disagree, so that neither is imported.
     let mut balances = BTreeMap::<_, Option<Balance>>::new();
@@ -85,7 +86,7 @@ fn read(
         let day = reader.optional(as_of, |_| dates.read(date_text(row))).unwrap_or(today);
         // No import could replace such a balance until that day.
         if day > today + Months::new(12) {
-            reader.fault(as_of, format!("{} is more than a year ahead.", day));
+            reader.fault(as_of, t::too_far_ahead(day.to_string()));
         }
         let (true, Some(employee), Some(kind), Some(amount)) = (reader.is_sound, employee, kind, amount) else {
             continue;
@@ -100,7 +101,7 @@ fn read(
         let first = balances.entry((employee.id.clone(), spelling::key(&new.leave_type))).or_insert(Some(new.clone()));
         first.take_if(|it| (&it.balance, &it.unit, it.as_of) != (&new.balance, &new.unit, new.as_of));
         if first.is_none() {
-            reader.fault(leave_type, format!("{} has two balances of {}.", employee.id, quoted(&new.leave_type)));
+            reader.fault(leave_type, t::two_balances(employee.id.to_string(), quoted(&new.leave_type)));
         }
     }
     balances.into_iter().filter_map(|((employee, _), balance)| Some((employee, balance?))).collect()

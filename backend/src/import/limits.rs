@@ -1,5 +1,7 @@
 //! What one file may hold. Together these keep an import within 600 MB of memory.
 
+use portal_frontend::{Phrase, words as t};
+
 use super::Kind;
 
 pub const MOST_FILE_BYTES: usize = 128 << 20;
@@ -42,20 +44,16 @@ impl Room {
         Self { limit, used: Size { rows: 0, cells: 0, text_bytes: 0 } }
     }
 
-    pub fn take(&mut self, more: Size) -> Result<(), String> {
+    pub fn take(&mut self, more: Size) -> Result<(), Phrase> {
         let Self { limit, used } = self;
         used.rows += more.rows;
         used.cells += more.cells;
         used.text_bytes += more.text_bytes;
         match () {
-            () if used.rows > limit.rows => Err(too_large(limit.rows, "rows")),
-            () if used.cells > limit.cells => Err(too_large(limit.cells, "cells")),
-            () if used.text_bytes > limit.text_bytes => Err(too_large(limit.text_bytes >> 20, "MB of text")),
+            () if used.rows > limit.rows => Err(t::too_large_file(t::limit_rows(limit.rows))),
+            () if used.cells > limit.cells => Err(t::too_large_file(t::limit_cells(limit.cells))),
+            () if used.text_bytes > limit.text_bytes => Err(t::too_large_file(t::limit_text(limit.text_bytes >> 20))),
             () => Ok(()),
         }
     }
-}
-
-pub fn too_large(most: usize, what: &str) -> String {
-    format!("The file is too large: it has more than {most} {what}. Export less at a time, or fewer columns.")
 }

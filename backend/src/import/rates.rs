@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use chrono::{Datelike, NaiveDate};
 
+use portal_frontend::{Phrase, words as t};
+
 use super::{
     Import, Report,
     cells::{self, Dates, Numbers, RowReader, cell},
@@ -39,20 +41,15 @@ pub async fn import(import: &Import<'_>, mut table: Table, report: &mut Report) 
     let Some(valid) =
         year.and_then(|year| NaiveDate::from_ymd_opt(year - 1, 10, 1).zip(NaiveDate::from_ymd_opt(*year, 9, 30)))
     else {
-        report.stop(
-            "The file must be for one fiscal year, shown by an Effective Date column or a header such as \
-            \"FY27 Lodging Rate\".",
-        );
+        report.stop(t::one_fiscal_year());
         return Ok(());
     };
     let tx = import.begin().await?;
     report.has_changes = store::replace_localities(&tx, SCHEME, valid, &places).await?;
     let destinations = places.iter().filter(|(state, locality)| locality.name.ends_with(state)).count();
-    report.summary.push(format!("Destinations: {destinations}, valid from {} to {}", valid.0, valid.1));
+    report.summary.push(t::destinations_valid(&destinations, valid.0.to_string(), valid.1.to_string()));
     if import.portal.settings.schemes.get(SCHEME).is_none_or(|scheme| scheme.rate_on(valid.0).is_none()) {
-        report.notes.push(format!(
-            "That year has no standard rate yet. Add it under [schemes.{SCHEME}] in config/portal.toml."
-        ));
+        report.notes.push(t::no_standard_rate(SCHEME));
     }
     import.finish(tx, "rates.import", &table.source, report).await
 }
@@ -78,7 +75,7 @@ fn adopt_dated_headers(table: &mut Table) -> Option<i32> {
 }
 
 /// A season's end has no year, as in `October 1`, unless a spreadsheet gave it one.
-fn month_and_day(text: &str) -> Result<Option<(u32, u32)>, String> {
+fn month_and_day(text: &str) -> Result<Option<(u32, u32)>, Phrase> {
     let date = |text: &str| {
         if let Some(Reading::Plain(date)) = spelling::date::read(text, NaiveDate::default()) {
             Some(date)
@@ -87,11 +84,7 @@ fn month_and_day(text: &str) -> Result<Option<(u32, u32)>, String> {
         }
     };
     let found = date(&format!("{text} 2000")).or_else(|| date(text)).map(|date| (date.month(), date.day()));
-    if text.is_empty() || found.is_some() {
-        Ok(found)
-    } else {
-        Err(format!("{} is not a month and day.", quoted(text)))
-    }
+    if text.is_empty() || found.is_some() { Ok(found) } else { Err(t::not_month_and_day(quoted(text))) }
 }
 
 /// Two stretches of a circle overlap only if one starts inside the other.
@@ -122,9 +115,8 @@ fn read(import: &Import, table: &Table, report: &mut Report) -> (Vec<(String, Lo
     let mut effective_dates = Vec::new();
     for row in rows {
         let mut reader = RowReader::new(table, row, report);
-        let code = reader.required(state, |text| {
-            localities::state_code(text).map(Some).ok_or_else(|| format!("{} is no continental state.", quoted(text)))
-        });
+        let code = reader
+            .required(state, |text| localities::state_code(text).map(Some).ok_or_else(|| t::not_a_state(quoted(text))));
         let name = reader.required(destination, cells::text);
         let from = reader.optional(begin, month_and_day);
         let to = reader.optional(end, month_and_day);
@@ -132,16 +124,13 @@ fn read(import: &Import, table: &Table, report: &mut Report) -> (Vec<(String, Lo
             [lodging, meals].map(|column| reader.required(column, |_| numbers.read(row, column.unwrap_or_default())));
         effective_dates.extend(reader.optional(effective, |text| dates.read(text)));
         if reader.is_sound && from.is_some() != to.is_some() {
-            reader.fault(begin, "a season needs both its beginning and its end.");
+            reader.fault(begin, t::season_incomplete());
         }
         if cap.is_some_and(|cap| cap.is_sign_negative() || cap.is_zero()) {
-            reader.fault(lodging, "it must be more than zero.");
+            reader.fault(lodging, t::cell_not_positive());
         }
         if let Some(unknown) = full_day.filter(|amount| scheme.and_then(|scheme| scheme.tier(*amount)).is_none()) {
-            reader.fault(
-                meals,
-                format!("there is no tier of {unknown}. Add its meals under [schemes.{SCHEME}] in config/portal.toml."),
-            );
+            reader.fault(meals, t::no_tier(unknown.to_string(), SCHEME));
         }
         let (true, Some(code), Some(name), Some(cap), Some(full_day)) = (reader.is_sound, code, name, cap, full_day)
         else {
@@ -153,7 +142,7 @@ fn read(import: &Import, table: &Table, report: &mut Report) -> (Vec<(String, Lo
             continue;
         }
         if earlier.iter().any(|other| overlap(other, &season)) {
-            reader.fault(begin.or(destination), format!("{name} has another rate for some of these days."));
+            reader.fault(begin.or(destination), t::seasons_overlap(&name));
             continue;
         }
         for (seen_from, cities, counties) in localities::places_of(code, &name, cell(row, county)) {
@@ -162,7 +151,7 @@ fn read(import: &Import, table: &Table, report: &mut Report) -> (Vec<(String, Lo
         }
     }
     if places.is_empty() {
-        report.stop("The file has no destinations.");
+        report.stop(t::no_destinations());
     }
     (places.into_iter().map(|((state, _), locality)| (state.into(), locality)).collect(), effective_dates)
 }

@@ -1,6 +1,8 @@
 //! What an import did, would do, or refused to do.
 
-use std::fmt;
+use std::{borrow::Borrow, fmt};
+
+use portal_frontend::{Phrase, words as t};
 
 use super::Options;
 
@@ -10,15 +12,15 @@ pub const MOST_PROBLEMS: usize = 10_000;
 #[derive(Default)]
 pub struct Report {
     /// Each header, and what it became.
-    pub columns: Vec<(String, String)>,
-    pub summary: Vec<String>,
-    pub notes: Vec<String>,
+    pub columns: Vec<(String, Phrase)>,
+    pub summary: Vec<Phrase>,
+    pub notes: Vec<Phrase>,
     /// The text of a mapping file that gives this reading.
     pub mapping: Option<String>,
     pub has_changes: bool,
     /// Faults that no row can be left out to mend.
-    stops: Vec<String>,
-    problems: Vec<(u32, String)>,
+    stops: Vec<Phrase>,
+    problems: Vec<(u32, Phrase)>,
     unlisted_problems: usize,
     is_dry_run: bool,
     skips_invalid: bool,
@@ -29,22 +31,22 @@ impl Report {
         Self { is_dry_run: options.dry_run, skips_invalid: options.skip_invalid, ..Self::default() }
     }
 
-    pub(super) fn stop(&mut self, fault: impl Into<String>) {
-        self.stops.push(fault.into());
+    pub(super) fn stop(&mut self, fault: Phrase) {
+        self.stops.push(fault);
     }
 
     pub(super) fn is_stopped(&self) -> bool {
         !self.stops.is_empty()
     }
 
-    pub(super) fn problem(&mut self, row: u32, column: &str, fault: impl fmt::Display) {
-        let place = if column.is_empty() { format!("Row {row}") } else { format!("Row {row}, {column}") };
-        self.problem_at(row, &place, fault);
+    pub(super) fn problem(&mut self, row: u32, column: &str, fault: impl Borrow<Phrase>) {
+        let fault = fault.borrow();
+        self.problem_at(row, || if column.is_empty() { t::at_row(row, fault) } else { t::at_cell(row, column, fault) });
     }
 
-    pub(super) fn problem_at(&mut self, order: u32, place: &str, fault: impl fmt::Display) {
+    pub(super) fn problem_at(&mut self, order: u32, problem: impl FnOnce() -> Phrase) {
         if self.problems.len() < MOST_PROBLEMS {
-            self.problems.push((order, format!("{place}: {fault}")));
+            self.problems.push((order, problem()));
         } else {
             self.unlisted_problems += 1;
         }
@@ -58,29 +60,23 @@ impl Report {
         self.is_stopped() || (!self.problems.is_empty() && !self.skips_invalid)
     }
 
-    pub fn problems(&self) -> Vec<String> {
+    pub fn problems(&self) -> Vec<Phrase> {
         let mut problems = self.problems.clone();
         problems.sort_by_key(|(row, _)| *row);
-        let rest = (self.unlisted_problems > 0).then(|| format!("And {} more.", self.unlisted_problems));
+        let rest = (self.unlisted_problems > 0).then(|| t::and_more(self.unlisted_problems));
         problems.into_iter().map(|(_, problem)| problem).chain(rest).chain(self.stops.iter().cloned()).collect()
     }
 
-    pub fn verdict(&self) -> String {
-        let problems = counted(self.problem_count(), "problem", "problems");
-        let skipped = if self.problems.is_empty() {
-            String::new()
-        } else {
-            format!(" Anything with a problem was left out ({problems}).")
+    pub fn verdict(&self) -> Phrase {
+        let problems = t::count_problems(self.problem_count());
+        let outcome = match () {
+            () if self.is_stopped() => return t::nothing_imported(),
+            () if self.is_refused() => return t::nothing_imported_for(problems),
+            () if !self.has_changes => t::all_here_already(),
+            () if self.is_dry_run => t::was_a_preview(),
+            () => t::imported(),
         };
-        match () {
-            () if self.is_stopped() => "Nothing was imported.".into(),
-            () if self.is_refused() => {
-                format!("Nothing was imported: {problems}. Correct the data, or import the rest with --skip-invalid.")
-            }
-            () if !self.has_changes => format!("Nothing changed: all of this is here already.{skipped}"),
-            () if self.is_dry_run => format!("This was a preview: nothing was changed.{skipped}"),
-            () => format!("Imported.{skipped}"),
-        }
+        Phrase::joined([outcome].into_iter().chain((!self.problems.is_empty()).then(|| t::left_out(problems))), " ")
     }
 }
 
@@ -100,7 +96,7 @@ impl fmt::Display for Report {
         // The lists can run to pages, so the summary comes after them, where it stays on the screen.
         for (heading, lines) in [("Notes", &self.notes), ("Problems", &self.problems())] {
             if !lines.is_empty() {
-                writeln!(out, "{heading}:\n  {}\n", lines.join("\n  "))?;
+                writeln!(out, "{heading}:\n  {}\n", Phrase::joined(lines, "\n  "))?;
             }
         }
         let mut summary = self.summary.iter().filter(|_| self.is_dry_run || !self.is_refused());
@@ -109,19 +105,19 @@ impl fmt::Display for Report {
     }
 }
 
-pub(super) fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
-}
-
 /// A cell's text in a message.
 pub(super) fn quoted(text: &str) -> String {
     format!("\"{}\"", crate::paging::clip(text, 60))
 }
 
 /// The first few, and how many more.
-pub(super) fn listed(items: impl ExactSizeIterator<Item = impl fmt::Display>) -> String {
+pub(super) fn listed(items: impl ExactSizeIterator<Item = impl fmt::Display>) -> Phrase {
+    listed_phrases(items.map(Phrase::verbatim))
+}
+
+pub(super) fn listed_phrases(items: impl ExactSizeIterator<Item = Phrase>) -> Phrase {
     const SHOWN: usize = 12;
     let rest = items.len().saturating_sub(SHOWN);
-    let shown = items.take(SHOWN).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
-    if rest == 0 { shown } else { format!("{shown} and {rest} more") }
+    let shown = Phrase::joined(items.take(SHOWN), ", ");
+    if rest == 0 { shown } else { t::list_and_more(shown, rest) }
 }

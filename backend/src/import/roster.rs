@@ -2,6 +2,8 @@
 
 use std::{cell::OnceCell, collections::HashMap};
 
+use portal_frontend::{Phrase, words as t};
+
 use super::{
     cells::{self, cell},
     report::{listed, quoted},
@@ -63,24 +65,20 @@ impl<'a> Roster<'a> {
     }
 
     /// `None` for an ID like nobody's. One that differs from somebody's by its zeros is an error, and no guess.
-    pub fn with_id(&self, id: &str) -> Result<Option<&'a Employee>, String> {
+    pub fn with_id(&self, id: &str) -> Result<Option<&'a Employee>, Phrase> {
         if let Some(exact) = self.by_id.get(id) {
             return Ok(Some(exact));
         }
         match self.look_up(&self.by_loose_id, |it| loose_id(&it.id), &loose_id(id)) {
             [] => Ok(None),
             [only] if only.id.eq_ignore_ascii_case(id) => Ok(Some(only)),
-            [near, ..] => Err(format!(
-                "nobody has the ID {}, but {} exists. A spreadsheet may have changed its leading zeros.",
-                quoted(id),
-                quoted(&near.id)
-            )),
+            [near, ..] => Err(t::id_lost_zeros(quoted(id), quoted(&near.id))),
         }
     }
 
-    pub fn by_id(&self, id: &str) -> Result<&'a Employee, String> {
+    pub fn by_id(&self, id: &str) -> Result<&'a Employee, Phrase> {
         let id = cells::id(id)?;
-        self.with_id(id)?.ok_or_else(|| format!("nobody has the ID {}.", quoted(id)))
+        self.with_id(id)?.ok_or_else(|| t::unknown_id(quoted(id)))
     }
 
     fn addressed(&self, email: &str) -> &[&'a Employee] {
@@ -91,14 +89,14 @@ impl<'a> Roster<'a> {
         self.look_up(&self.by_name, |it| name_key(&it.name), &name_key(name))
     }
 
-    pub fn by_email(&self, email: &str) -> Result<&'a Employee, String> {
+    pub fn by_email(&self, email: &str) -> Result<&'a Employee, Phrase> {
         only(self.addressed(email), email)
     }
 
     /// The holder of the row's ID, if the rest of the row agrees.
-    pub fn by_id_in(&self, row: Row, columns: &PersonColumns) -> Result<&'a Employee, String> {
+    pub fn by_id_in(&self, row: Row, columns: &PersonColumns) -> Result<&'a Employee, Phrase> {
         let employee = match cell(row, columns.id) {
-            "" => return Err("it is empty.".into()),
+            "" => return Err(t::cell_is_empty()),
             id => self.by_id(id)?,
         };
         self.cross_check(employee, &columns.name(row), cell(row, columns.email)).map(|()| employee)
@@ -106,7 +104,7 @@ impl<'a> Roster<'a> {
 
     /// Fails if the name or address beside `employee`'s ID is only somebody else's, as when two systems number
     /// people differently. A name that is nobody's passes if any part of it is theirs, since names change.
-    fn cross_check(&self, employee: &Employee, name: &str, email: &str) -> Result<(), String> {
+    fn cross_check(&self, employee: &Employee, name: &str, email: &str) -> Result<(), Phrase> {
         let is_theirs = name.is_empty() || name == employee.name;
         let by_name = if is_theirs { &[] } else { self.named_alike(name) };
         let by_email = if email.is_empty() { &[] } else { self.addressed(email) };
@@ -114,18 +112,13 @@ impl<'a> Roster<'a> {
             if let Some(other) = holders.first().filter(|_| holders.iter().all(|it| it.id != employee.id)) {
                 let id = quoted(&employee.id);
                 let text = quoted(text);
-                return Err(format!("{id} is {}, but the row says {text}, who is {}.", employee.name, other.id));
+                return Err(t::row_names_other(&id, &employee.name, &text, other.id.to_string()));
             }
         }
         if is_theirs || !by_name.is_empty() || !by_email.is_empty() || shares_a_word(employee, name) {
             return Ok(());
         }
-        Err(format!(
-            "{} is {}, but the row says {}. If that is the same person, ignore the name column in a mapping file.",
-            quoted(&employee.id),
-            employee.name,
-            quoted(name)
-        ))
+        Err(t::row_names_stranger(quoted(&employee.id), &employee.name, quoted(name)))
     }
 
     fn named_alike(&self, name: &str) -> &[&'a Employee] {
@@ -135,7 +128,7 @@ impl<'a> Roster<'a> {
         }
     }
 
-    pub fn by_name(&self, name: &str) -> Result<&'a Employee, String> {
+    pub fn by_name(&self, name: &str) -> Result<&'a Employee, Phrase> {
         only(self.named(name), name)
     }
 }
@@ -149,15 +142,13 @@ pub fn shares_a_word(employee: &Employee, name: &str) -> bool {
     spelling::is_placeholder(name) || fold(name).split(' ').any(|word| known.split(' ').any(|it| it == word))
 }
 
-fn only<'a>(found: &[&'a Employee], text: &str) -> Result<&'a Employee, String> {
+fn only<'a>(found: &[&'a Employee], text: &str) -> Result<&'a Employee, Phrase> {
     match found {
         [only] => Ok(only),
-        [] => Err(format!("nobody in the portal is {}.", quoted(text))),
-        several => Err(format!(
-            "{} could be {}.",
-            quoted(text),
-            listed(several.iter().map(|it| format!("{} ({})", it.name, it.id)))
-        )),
+        [] => Err(t::unknown_person(quoted(text))),
+        several => {
+            Err(t::several_people(quoted(text), listed(several.iter().map(|it| format!("{} ({})", it.name, it.id)))))
+        }
     }
 }
 

@@ -5,8 +5,10 @@ use std::{borrow::Cow, io::Read};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
+use portal_frontend::{Phrase, words as t};
+
 use super::{
-    limits::{self, MOST_COLUMNS, MOST_FILE_BYTES, Room, Size},
+    limits::{MOST_COLUMNS, MOST_FILE_BYTES, Room, Size},
     workbook,
 };
 
@@ -78,7 +80,7 @@ impl Sheet {
     }
 
     /// Cells arrive in reading order.
-    pub fn push(&mut self, room: &mut Room, row: u32, column: usize, raw: &str, is_number: bool) -> Result<(), String> {
+    pub fn push(&mut self, room: &mut Room, row: u32, column: usize, raw: &str, is_number: bool) -> Result<(), Phrase> {
         room.take(Size { rows: 0, cells: 0, text_bytes: raw.len() })?;
         // `="00123"` is how exports stop a spreadsheet from dropping zeros.
         let cell = raw.trim().strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).unwrap_or(raw);
@@ -87,7 +89,7 @@ impl Sheet {
         let mut words = cell.split(is_gap).filter(|word| !word.is_empty());
         let Some(first_word) = words.next() else { return Ok(()) };
         if column >= MOST_COLUMNS {
-            return Err(format!("The file is too wide: row {row} passes {MOST_COLUMNS} columns."));
+            return Err(t::too_wide(&row, MOST_COLUMNS));
         }
         let starts_row = self.rows.last().is_none_or(|last| last.number != row);
         if starts_row {
@@ -95,7 +97,7 @@ impl Sheet {
         }
         let first = self.rows[self.rows.len() - 1].first_cell as usize;
         if first + column + 1 < self.ends.len() {
-            return Err(format!("The workbook is damaged: the cells of row {row} are out of order."));
+            return Err(t::cells_out_of_order(&row));
         }
         let cells = first + column + 2 - self.ends.len();
         room.take(Size { rows: starts_row.into(), cells, text_bytes: 0 })?;
@@ -113,24 +115,20 @@ pub fn read<S: Ord>(
     wanted: Option<&str>,
     limit: Size,
     score: impl Fn(&Sheet) -> S,
-) -> Result<Vec<Sheet>, String> {
+) -> Result<Vec<Sheet>, Phrase> {
     let room = Room::new(limit);
     match bytes[..] {
         [b'P', b'K', 3, 4, ..] => workbook::read(&bytes, wanted, room),
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-            Err("This is an old or password-protected workbook. Save it as XLSX or CSV, without a password.".into())
-        }
-        [b'%', b'P', b'D', b'F', ..] => {
-            Err("This is a PDF. Export CSV or XLSX, and attach PDFs with `import documents`.".into())
-        }
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => Err(t::old_workbook()),
+        [b'%', b'P', b'D', b'F', ..] => Err(t::is_a_pdf()),
         _ => {
             let text = decode(&bytes);
             if text.len() > MOST_FILE_BYTES {
-                return Err(limits::too_large(MOST_FILE_BYTES >> 20, "MB of text"));
+                return Err(t::too_large_file(t::limit_text(MOST_FILE_BYTES >> 20)));
             }
             let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
             if sample.matches('\0').count() * 10 > sample.len() {
-                return Err("This is not text in a known encoding. Save it as XLSX, or as CSV in UTF-8.".into());
+                return Err(t::unknown_encoding());
             }
             let fit = |separator: &u8| read_text(sample, *separator, room, false).ok().map(|sheet| score(&sheet));
             let separator = SEPARATORS.into_iter().rev().max_by_key(fit).unwrap_or(b',');
@@ -149,7 +147,7 @@ fn decode(bytes: &[u8]) -> Cow<'_, str> {
     detector.guess(None, Utf8Detection::Allow).decode(bytes).0
 }
 
-fn read_text(text: &str, separator: u8, mut room: Room, is_whole: bool) -> Result<Sheet, String> {
+fn read_text(text: &str, separator: u8, mut room: Room, is_whole: bool) -> Result<Sheet, Phrase> {
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator)
         .has_headers(false)
@@ -161,13 +159,10 @@ fn read_text(text: &str, separator: u8, mut room: Room, is_whole: bool) -> Resul
     loop {
         let has_row = reader.read_record(&mut record);
         if reader.get_ref().limit() == 0 {
-            return Err(format!(
-                "Row {} is longer than 1 MB, or opens a quotation mark that is never closed.",
-                number + 1
-            ));
+            return Err(t::row_too_long(number + 1));
         }
         reader.get_mut().set_limit(LONGEST_ROW_BYTES);
-        if !has_row.map_err(|error| error.to_string())? {
+        if !has_row.map_err(Phrase::verbatim)? {
             return Ok(sheet);
         }
         let (line, start) = record.position().map_or((0, 0), |position| (position.line(), position.byte()));
@@ -177,7 +172,7 @@ fn read_text(text: &str, separator: u8, mut room: Room, is_whole: bool) -> Resul
         number = (line as u32 + raw[..raw.len() - content.len()].matches('\n').count() as u32).max(number + 1);
         let swallows_rows = || record.iter().any(|cell| cell.contains('\n')) && content.matches('"').count() % 2 == 1;
         if is_whole && content.contains('"') && swallows_rows() {
-            return Err(format!("Row {number} opens a quotation mark that is never closed."));
+            return Err(t::quote_not_closed(&number));
         }
         record.iter().enumerate().try_for_each(|(column, cell)| sheet.push(&mut room, number, column, cell, false))?;
         if let Some(row) = sheet.rows.last_mut().filter(|row| row.number == number) {

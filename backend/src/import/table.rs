@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use portal_config::mapping::{DateOrder, Mapping, PRESETS, Vocabulary};
+use portal_frontend::{Phrase, words as t};
 use portal_model::Currency;
 
 use super::{
@@ -76,7 +77,7 @@ fn find_header(
     bytes: Vec<u8>,
     wanted: Option<&str>,
     is_known: impl Fn(&str) -> bool,
-) -> Result<(Sheet, usize), String> {
+) -> Result<(Sheet, usize), Phrase> {
     // The header is the first row with the most known names. One such name proves nothing, and then width decides.
     let header = |sheet: &Sheet| {
         let score = |row: Row| {
@@ -90,15 +91,12 @@ fn find_header(
     };
     let mut sheets = sheet::read(bytes, wanted, Size::limit_for(kind), |sheet| header(sheet).map(|(score, _)| score))?;
     let known = |sheet: &Sheet| header(sheet).map(|((known, _), _)| known);
-    let best = sheets.iter().map(known).max().flatten().ok_or("The file is empty.")?;
+    let best = sheets.iter().map(known).max().flatten().ok_or_else(t::file_is_empty)?;
     // A sheet with most of the best one's columns may hold more of the same data.
     sheets
         .retain(|sheet| known(sheet).is_some_and(|known| known.unwrap_or(0) * 2 > best.unwrap_or(0) || known == best));
     if sheets.len() > 1 {
-        return Err(format!(
-            "Several sheets could be meant: {}. Choose one with --sheet.",
-            listed(sheets.iter().map(|it| quoted(&it.name)))
-        ));
+        return Err(t::several_sheets(listed(sheets.iter().map(|it| quoted(&it.name)))));
     }
     let sheet = sheets.remove(0);
     let header_at = header(&sheet).map_or(0, |(_, at)| at);
@@ -122,7 +120,7 @@ fn columns_of(sheet: &Sheet, header_at: usize) -> Vec<Column> {
 }
 
 impl Table {
-    pub fn open(kind: Kind, file: File, options: &Options, report: &mut Report) -> Result<Self, String> {
+    pub fn open(kind: Kind, file: File, options: &Options, report: &mut Report) -> Result<Self, Phrase> {
         let mut fields = HashMap::new();
         for (field, headers) in vocabularies(kind).into_iter().flatten() {
             fields.extend(headers.iter().enumerate().map(|(rank, header)| (header_key(header), (field.clone(), rank))));
@@ -160,7 +158,7 @@ impl Table {
             .collect();
         if !absent.is_empty() {
             let headers = listed(absent.iter().map(|(header, _)| quoted(header)));
-            report.notes.push(format!("The mapping names {headers}, which this file does not have."));
+            report.notes.push(t::mapping_names_absent(&headers));
         }
         let in_header = self.columns.iter().find_map(|column| column.currency).map(|it| it.code().to_owned());
         let mapping = &mut self.mapping;
@@ -168,7 +166,7 @@ impl Table {
         mapping.decimal_mark = options.decimal_mark.or(mapping.decimal_mark);
         mapping.currency = options.currency.clone().or(mapping.currency.take()).or(in_header);
         let Some(vendor) = PRESETS.vendors.iter().find(|vendor| vendor.signature.iter().all(has)) else { return };
-        report.notes.push(format!("Recognised: {}.", vendor.name));
+        report.notes.push(t::recognised(&vendor.name));
         let preset = vendor.mapping.clone();
         self.vendor_date_order = preset.date_order;
         mapping.currency = mapping.currency.take().or(preset.currency);
@@ -192,18 +190,13 @@ impl Table {
         fields.into_iter().filter(|field| *field != IGNORE).chain(kinds).chain([IGNORE]).collect()
     }
 
-    fn assign_columns(&mut self) -> Result<(), String> {
+    fn assign_columns(&mut self) -> Result<(), Phrase> {
         let kind = self.kind;
         let is_line = |target: &str| kind == Kind::Pay && super::pay::line_kind(target).is_some();
         let mut chosen = HashMap::new();
         for (header, target) in &self.mapping.columns {
             if !target.is_empty() && !self.meanings().contains(&target.as_str()) {
-                return Err(format!(
-                    "The mapping gives {} the meaning {}. Use one of: {}.",
-                    quoted(header),
-                    quoted(target),
-                    self.meanings().join(", ")
-                ));
+                return Err(t::unknown_meaning(quoted(header), quoted(target), self.meanings().join(", ")));
             }
             chosen.extend((!target.is_empty()).then(|| (header_key(header), target.clone())));
         }
@@ -227,10 +220,7 @@ impl Table {
                     .filter(|(other, _)| *other == target && target != IGNORE && !is_line(&target))
             };
             if rivals().filter(|(_, other)| *other == rank).count() > 1 && rivals().all(|(_, other)| *other >= rank) {
-                return Err(format!(
-                    "Two columns, such as {}, could be {target}. Remove or rename one.",
-                    quoted(&self.columns[at].header)
-                ));
+                return Err(t::two_columns(quoted(&self.columns[at].header), &target));
             }
             self.columns[at].target = rivals().all(|(_, other)| *other >= rank).then(|| target.clone());
         }
@@ -246,7 +236,7 @@ impl Table {
     /// Puts what each column became in the report, and a mapping file that says the same.
     pub fn describe(&self, report: &mut Report) {
         let became = |column: &Column| {
-            column.target.clone().filter(|target| target != IGNORE).unwrap_or_else(|| "not imported".into())
+            column.target.clone().filter(|target| target != IGNORE).map_or_else(t::not_imported, Phrase::verbatim)
         };
         report.columns = self.columns.iter().map(|column| (column.header.clone(), became(column))).collect();
         self.offer_mapping(&[], report);
@@ -282,9 +272,7 @@ impl Table {
         if fields.iter().all(|field| self.field(field).is_none()) {
             let row = self.header_row().number;
             let headers = listed(self.columns.iter().map(|it| quoted(&it.header)));
-            report.stop(format!(
-                "No column is {name}. Row {row} has {headers}. Rename one, or map it: --dry-run offers a mapping file."
-            ));
+            report.stop(t::column_missing(&name, &row, &headers));
         }
     }
 
@@ -316,7 +304,7 @@ impl Table {
         let header = self.header_row();
         let is_shifted = row.width() > header.width() && row.fields > header.fields;
         if is_shifted {
-            let fault = "it has more cells than the header. Put quotes round a value that holds the separator.";
+            let fault = t::row_shifted();
             report.problem(row.number, "", fault);
         }
         !is_shifted

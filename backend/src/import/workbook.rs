@@ -7,6 +7,7 @@ use std::{
 };
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use portal_frontend::{Phrase, words as t};
 use quick_xml::events::Event;
 
 use super::{
@@ -23,16 +24,16 @@ const MOST_LOADED_BYTES: u64 = 40 << 20;
 /// The reader holds each cell whole, in several copies, before the cell is counted.
 const LONGEST_STRETCH_BYTES: u64 = 64 << 20;
 
-fn damaged(error: impl Display) -> String {
-    format!("This is not a readable XLSX workbook: {error}. Save it as XLSX or CSV.")
+fn damaged(error: impl Display) -> Phrase {
+    t::unreadable_workbook(error.to_string())
 }
 
 /// Each visible sheet, or the one `wanted`.
-pub fn read(bytes: &[u8], wanted: Option<&str>, mut room: Room) -> Result<Vec<Sheet>, String> {
+pub fn read(bytes: &[u8], wanted: Option<&str>, mut room: Room) -> Result<Vec<Sheet>, Phrase> {
     check_parts(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     if workbook.sheets_metadata().len() > MOST_SHEETS {
-        return Err(format!("The workbook has more than {MOST_SHEETS} sheets. Save the one to import as CSV."));
+        return Err(t::too_many_sheets(MOST_SHEETS));
     }
     let all: Vec<_> =
         workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).cloned().collect();
@@ -52,13 +53,13 @@ pub fn read(bytes: &[u8], wanted: Option<&str>, mut room: Room) -> Result<Vec<Sh
     }
     if sheets.is_empty() {
         let names = listed(all.iter().map(|sheet| quoted(&sheet.name)));
-        return Err(format!("The workbook has no such sheet. It has {names}."));
+        return Err(t::no_such_sheet(&names));
     }
     Ok(sheets)
 }
 
 /// Refuses a workbook that is too large by its declared sizes, and then unpacks each part to hold it to its size.
-fn check_parts(bytes: &[u8]) -> Result<(), String> {
+fn check_parts(bytes: &[u8]) -> Result<(), Phrase> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut unpacked_bytes = 0_u64;
     let mut loaded_bytes = 0_u64;
@@ -70,12 +71,11 @@ fn check_parts(bytes: &[u8]) -> Result<(), String> {
             loaded_bytes = loaded_bytes.saturating_add(part.size());
         }
     }
-    let advice = "Save it as CSV, or split it.";
     if unpacked_bytes > MOST_UNPACKED_BYTES {
-        return Err(format!("The workbook unpacks to more than {} MB. {advice}", MOST_UNPACKED_BYTES >> 20));
+        return Err(t::workbook_too_large(MOST_UNPACKED_BYTES >> 20));
     }
     if loaded_bytes > MOST_LOADED_BYTES {
-        return Err(format!("The workbook has more than {} MB of texts and styles. {advice}", MOST_LOADED_BYTES >> 20));
+        return Err(t::workbook_texts_too_large(MOST_LOADED_BYTES >> 20));
     }
     (0..archive.len()).try_for_each(|at| {
         let part = archive.by_index(at).map_err(damaged)?;
@@ -90,7 +90,7 @@ fn check_parts(bytes: &[u8]) -> Result<(), String> {
 }
 
 /// A part that is not XML, such as a picture, has no cells, so it counts as one.
-fn refuse_endless_cell(part: impl Read) -> Result<(), String> {
+fn refuse_endless_cell(part: impl Read) -> Result<(), Phrase> {
     let mut xml = quick_xml::Reader::from_reader(BufReader::new(part).take(LONGEST_STRETCH_BYTES));
     xml.config_mut().check_end_names = false;
     let mut buffer = Vec::new();
@@ -98,10 +98,7 @@ fn refuse_endless_cell(part: impl Read) -> Result<(), String> {
         match xml.read_event_into(&mut buffer) {
             Ok(Event::End(tag)) if tag.local_name().as_ref() == "c" => xml.get_mut().set_limit(LONGEST_STRETCH_BYTES),
             Ok(Event::Eof) | Err(_) if xml.get_ref().limit() == 0 => {
-                return Err(format!(
-                    "The workbook has a cell or a part of more than {} MB.",
-                    LONGEST_STRETCH_BYTES >> 20
-                ));
+                return Err(t::workbook_cell_too_large(LONGEST_STRETCH_BYTES >> 20));
             }
             Ok(Event::Eof) => return Ok(()),
             Err(error) => return Err(damaged(error)),

@@ -5,6 +5,7 @@ use std::{collections::HashMap, sync::LazyLock};
 use anyhow::bail;
 use chrono::NaiveDate;
 use mcp_app_kit::Error;
+use portal_frontend::{Phrase, words as t};
 use portal_model::{Currency, EmployeeId, LineKind, RunId, RunKind, RunStatus};
 use serde::Deserialize;
 
@@ -110,11 +111,7 @@ pub async fn place(
         return Ok(Placement::Known(run.clone()));
     }
     let Some(target) = current.iter().find(|run| run.id == id) else {
-        bail!(Error::conflict(format!(
-            "Run {id} is not the current draft or released run of {}. To change a run's date, withdraw it and import \
-             without --replaces.",
-            new.pay_date
-        )));
+        bail!(Error::conflict(t::not_current_run(id.to_string(), new.pay_date.to_string())));
     };
     refuse_pay_of_other_runs(db, new, target, &current).await?;
     Ok(Placement::New { corrects: Some(target.clone()) })
@@ -140,13 +137,12 @@ fn known<'a>(
         RunStatus::Superseded => runs.iter().any(|other| other.is_live() && other.first_version == run.first_version),
     };
     match same.rfind(stands) {
-        Some(run) if is_mislabelled(run) => Err(Error::conflict(format!(
-            "This pay is here already as run {}, which is not off-cycle. Withdraw that run, and import again.{}",
-            run.id,
-            run.replaces.filter(|_| run.status == RunStatus::Released).map_or(String::new(), |old| format!(
-                " It took the place of run {old}, so then import that file with --regular."
-            ))
-        ))),
+        Some(run) if is_mislabelled(run) => {
+            let replaced = run.replaces.filter(|_| run.status == RunStatus::Released);
+            let sentences =
+                [t::here_as_regular(run.id.0)].into_iter().chain(replaced.map(|old| t::then_import_replaced(old.0)));
+            Err(Error::conflict(Phrase::joined(sentences, " ")))
+        }
         run => Ok(run),
     }
 }
@@ -172,11 +168,7 @@ async fn refuse_pay_of_other_runs(db: &Reader, new: &NewRun<'_>, target: &Run, c
         |earlier_slip: &&EarlierSlip| listed.restated(earlier_slip).is_some() && !was_paid_there(earlier_slip);
     for run in beside {
         if let Some(EarlierSlip { employee_id, .. }) = EarlierSlip::of(db, run).await?.iter().find(is_doubled) {
-            bail!(Error::conflict(format!(
-                "This file pays {employee_id} what run {} pays on the same date. Withdraw that run first, or leave its \
-                 pay out of the file.",
-                run.id
-            )));
+            bail!(Error::conflict(t::paid_in_other_run(employee_id.to_string(), run.id.to_string())));
         }
     }
     Ok(())
@@ -217,11 +209,11 @@ fn refuse_another_currency(listed: &Listed, run: &Run, earlier: &[EarlierSlip]) 
     for earlier_slip @ EarlierSlip { employee_id, currency, .. } in earlier {
         let slips = listed.slips(earlier_slip).unwrap_or_default();
         if let Some(slip) = slips.first().filter(|_| slips.iter().all(|slip| slip.currency != *currency)) {
-            return Err(Error::conflict(format!(
-                "Run {id} pays {employee_id} in {currency}, and this file would in {}. If {currency} is right, give \
-                 --currency {currency} or a Currency column. If not, give --replaces {id}.",
+            return Err(Error::conflict(t::run_in_other_currency(
+                run.id.to_string(),
+                employee_id.to_string(),
+                currency.to_string(),
                 slip.currency.code(),
-                id = run.id
             )));
         }
     }
@@ -237,11 +229,7 @@ async fn refuse_another_date(db: &Reader, new: &NewRun<'_>) -> anyhow::Result<()
         let same = params![slip.employee, slip.period.0, slip.period.1, slip.net];
         let twins: Vec<(RunId, NaiveDate)> = db.all(sql, &same).await?;
         if let Some((run, date)) = twins.iter().find(|(_, date)| !new.dates_in_file.contains(date)) {
-            bail!(Error::conflict(format!(
-                "Run {run} of {date} pays {} the same net for the same period. If its date was wrong, withdraw it \
-                 first. If this is a second payment, give --off-cycle.",
-                slip.employee
-            )));
+            bail!(Error::conflict(t::same_pay_other_date(run.to_string(), date.to_string(), &slip.employee)));
         }
     }
     Ok(())

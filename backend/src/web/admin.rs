@@ -104,6 +104,7 @@ pub async fn import(session: Session, request: &Request, body: Body) -> Response
         if IMPORTS.iter().all(|(known, _)| known.name() != kind) {
             return Err(Error::invalid("kind", t::choose_what_it_holds()));
         }
+        let upload = Upload { locale: session.locale.clone(), ..upload };
         let report: ImportReport = call(&session, &format!("import_{kind}"), json!(upload), file).await?;
         Ok(json!({ "html": browser::render(&report, &session.locale)?, "refused": report.is_refused }))
     };

@@ -49,7 +49,7 @@ impl Worded for RunRow {
     }
 }
 
-/// What an import did or would do, in the importer's English. The admin page shows it in place.
+/// What an import did or would do, worded for its reader. The admin page shows it in place.
 #[derive(Template, Serialize, Deserialize)]
 #[template(path = "pages/import-report.html")]
 pub struct ImportReport {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use portal_config::mapping::PRESETS;
+use portal_frontend::{Phrase, words as t};
 use portal_model::LineKind;
 
 use super::columns;
@@ -54,7 +55,7 @@ pub struct Layout {
     pub amount: Option<usize>,
     pub wide: Vec<Wide>,
     /// Headers of money that nothing maps, as a list for a message.
-    pub unmapped_money: Option<String>,
+    pub unmapped_money: Option<Phrase>,
     standard_kinds: HashMap<String, Meaning>,
     mapped_kinds: HashMap<String, Meaning>,
     default_kind: Option<Meaning>,
@@ -65,13 +66,7 @@ impl Layout {
         let unmapped = columns::recognise(table);
         table.describe(report);
         let mut meaning_of = |name: &String| {
-            let fault = || {
-                format!(
-                    "The mapping names the kind {}. Use {}, net, gross or ignore.",
-                    quoted(name),
-                    LINE_KINDS.join(", ")
-                )
-            };
+            let fault = || t::unknown_mapped_kind(quoted(name), LINE_KINDS.join(", "));
             meaning(name).or_else(|| (report.stop(fault()), None).1)
         };
         let standard = PRESETS
@@ -98,7 +93,7 @@ impl Layout {
             default_kind: table.mapping.default_kind.as_ref().and_then(meaning_of),
         };
         for (column, total) in layout.wide.iter().filter_map(|it| Some((it.column, it.year_to_date?))) {
-            report.columns[total].1 = format!("year to date of {}", table.columns[column].header);
+            report.columns[total].1 = t::year_to_date_of(&table.columns[column].header);
         }
         table.require(&["employee_id", "email", "name", "last_name"], "Employee ID", report);
         if layout.amount.is_some() {
@@ -106,17 +101,10 @@ impl Layout {
         } else if !layout.wide.iter().any(|it| matches!(it.meaning, Meaning::Line(_)))
             && table.field("gross").and(table.field("net")).is_none()
         {
-            report.stop(
-                "No column is Amount, or is known to be a line of pay. Headers such as Salary and Tax count only \
-                 beside a Net Pay column that checks them. Export that too, or give each money column a kind in a \
-                 mapping file: --dry-run offers one.",
-            );
+            report.stop(t::no_amount_column());
         }
         if let Some(columns) = &layout.unmapped_money {
-            report.notes.push(format!(
-                "Nothing maps the money in {columns}. \
-                Pay cannot be released until a mapping file gives each a kind or \"ignore\"."
-            ));
+            report.notes.push(t::money_not_mapped(&columns));
         }
         layout
     }

@@ -15,14 +15,10 @@ use layout::Layout;
 pub use layout::{LINE_KINDS, line_kind};
 use mcp_app_kit::{Code, Error};
 use portal_frontend::Worded;
+use portal_frontend::{Phrase, words as t};
 use portal_model::{RunKind, RunNote, RunStatus};
 
-use super::{
-    Import, Report,
-    limits::{MOST_PAY_DATES, too_large},
-    report::listed,
-    table::Table,
-};
+use super::{Import, Report, limits::MOST_PAY_DATES, report::listed, table::Table};
 use crate::{
     payroll::{
         placement::{Placement, place},
@@ -42,7 +38,7 @@ pub async fn import(import: &Import<'_>, mut table: Table, report: &mut Report) 
     let everyone = people::store::all(&portal.db).await?;
     let confirmed = runs::confirmed_names(&portal.db).await?;
     if everyone.is_empty() {
-        report.stop("The portal has no people yet. Run `employee-portal import people FILE` first.");
+        report.stop(t::no_people_yet());
         return Ok(());
     }
     import.progress.set_message("Checking");
@@ -57,14 +53,14 @@ pub async fn import(import: &Import<'_>, mut table: Table, report: &mut Report) 
     slips.into_iter().for_each(|(date, slip)| by_date.entry(date).or_default().push(slip));
     unpaid.iter().filter(|_| options.replaces.is_some()).for_each(|(date, _)| _ = by_date.entry(*date).or_default());
     if by_date.is_empty() && !report.is_refused() {
-        report.stop("The file holds no pay that can be imported.");
+        report.stop(t::no_pay_in_file());
     }
     if by_date.len() > MOST_PAY_DATES {
-        report.stop(too_large(MOST_PAY_DATES, "pay dates"));
+        report.stop(t::too_large_file(t::limit_pay_dates(MOST_PAY_DATES)));
         return Ok(());
     }
     if by_date.len() > 1 && options.replaces.is_some() {
-        report.stop("With --replaces, the file must have one pay date.");
+        report.stop(t::replaces_one_date());
     }
     let kind = match (options.opening, options.off_cycle) {
         (true, _) => RunKind::Opening,
@@ -80,7 +76,7 @@ pub async fn import(import: &Import<'_>, mut table: Table, report: &mut Report) 
         unpaid: unpaid.iter().filter(|(date, _)| *date == pay_date).map(|(_, employee)| *employee).collect(),
         source: &table.source,
         dates_in_file: &dates,
-        blocked_by: layout.unmapped_money.clone(),
+        blocked_by: layout.unmapped_money.as_ref().map(Phrase::to_string),
     };
     let new_runs: Vec<_> = by_date.into_iter().map(new_run).map(|run| (run.fingerprint(), run)).collect();
     if report.is_refused() && !options.dry_run {
@@ -94,7 +90,7 @@ pub async fn import(import: &Import<'_>, mut table: Table, report: &mut Report) 
         import.progress.set_message(format!("Writing {}", run.pay_date));
         match store(import, &op, run, fingerprint, report).await {
             Err(error) if error.downcast_ref::<Error>().is_some_and(|it| it.code == Code::Conflict) => {
-                report.stop(error.to_string())
+                report.stop(Error::from(error).for_people())
             }
             stored => stored?,
         }
@@ -111,63 +107,63 @@ async fn store(
 ) -> anyhow::Result<()> {
     let (run, state) = match place(op, new, fingerprint, import.options.replaces, import.options.regular).await? {
         Placement::Known(run) => {
-            report.notes.extend((run.status == RunStatus::Superseded).then(|| {
-                format!(
-                    "A correction has replaced run {}. To go back to it, give --replaces and the current run.",
-                    run.id
-                )
-            }));
-            (run, "here already")
+            report
+                .notes
+                .extend((run.status == RunStatus::Superseded).then(|| t::replaced_by_correction(run.id.to_string())));
+            (run, t::run_here_already())
         }
         Placement::New { corrects } => {
             report.has_changes = true;
             let run = runs::add(op, new, fingerprint, corrects.as_ref()).await?;
             let draft = corrects.filter(|old| old.status == RunStatus::Draft);
-            report
-                .notes
-                .extend(draft.map(|old| format!("Run {} takes the place of the draft run {}.", run.id, old.id)));
-            (run, "new")
+            report.notes.extend(draft.map(|old| t::replaces_draft(run.id.to_string(), old.id.to_string())));
+            (run, t::run_is_new())
         }
         Placement::Unclear(others) if others.iter().all(|run| run.kind == RunKind::OffCycle) => {
-            report.stop(format!(
-                "The off-cycle run {} of {} pays some of these people under the same name. If this file is regular pay \
-                 without that payment, give --regular; if with it, withdraw that run first. If it corrects that \
-                 payment, give --replaces {}.",
+            report.stop(t::overlaps_off_cycle(
                 listed(others.iter().map(|run| run.id)),
-                new.pay_date,
-                others[0].id
+                new.pay_date.to_string(),
+                others[0].id.to_string(),
             ));
             return Ok(());
         }
         Placement::Unclear(others) => {
-            report.stop(format!(
-                "Some of these people are paid on {} in run {} too. If this file corrects it, give --replaces {}. \
-                 If it is an extra payment, give --off-cycle.",
-                new.pay_date,
+            report.stop(t::overlaps_run(
+                new.pay_date.to_string(),
                 listed(others.iter().map(|run| run.id)),
-                others[0].id
+                others[0].id.to_string(),
             ));
             return Ok(());
         }
     };
     if import.options.release && run.status == RunStatus::Draft {
         report.has_changes = true;
-        report
-            .notes
-            .extend(repayment::release_run(op, run.id).await?.iter().map(|note| RunNote::words(note).to_string()));
+        report.notes.extend(repayment::release_run(op, run.id).await?.iter().map(RunNote::words));
     }
     let run = runs::get(op, run.id).await?;
-    report.summary.push(format!(
-        "Run {} of {} ({state}, {}): {}",
-        run.id,
-        run.pay_date,
-        run.status,
-        run.shown().words()
+    report.summary.push(t::run_imported(
+        run.id.to_string(),
+        run.pay_date.to_string(),
+        &state,
+        status_in_sentence(run.status),
+        run.shown().words(),
     ));
-    report.summary.extend(totals::by_currency(&new.slips).map(|totals| format!("  In this file: {totals}")));
+    report.summary.extend(totals::by_currency(&new.slips).map(|totals| indented(t::in_this_file(totals))));
     report.summary.extend(
-        (run.can_be_released() && !import.options.dry_run)
-            .then(|| format!("  Nobody sees it until: employee-portal run release {}", run.id)),
+        (run.can_be_released() && !import.options.dry_run).then(|| indented(t::hidden_until_released(run.id.0))),
     );
     Ok(())
+}
+
+fn indented(line: Phrase) -> Phrase {
+    Phrase::joined([Phrase::verbatim("  "), line], "")
+}
+
+fn status_in_sentence(status: RunStatus) -> Phrase {
+    match status {
+        RunStatus::Draft => t::run_draft_in_sentence(),
+        RunStatus::Released => t::run_released_in_sentence(),
+        RunStatus::Superseded => t::run_superseded_in_sentence(),
+        RunStatus::Withdrawn => t::run_withdrawn_in_sentence(),
+    }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use chrono::NaiveDate;
 
+use portal_frontend::{Phrase, words as t};
 use portal_model::EmployeeId;
 
 use crate::{
@@ -19,7 +20,7 @@ use crate::{
 };
 
 /// An employee, or the column at fault and why there is none.
-pub type Payee<'a> = Result<&'a Employee, (Option<usize>, String)>;
+pub type Payee<'a> = Result<&'a Employee, (Option<usize>, Phrase)>;
 
 pub struct Payees<'a> {
     pub columns: PersonColumns,
@@ -83,7 +84,7 @@ impl<'a> Payees<'a> {
     }
 
     /// A confirmed name is looked up again each time, so that it stops working when a namesake joins.
-    fn by_name(&mut self, name: String) -> Result<&'a Employee, String> {
+    fn by_name(&mut self, name: String) -> Result<&'a Employee, Phrase> {
         let key = name_key(&name);
         if let Some(id) = self.mapped.get(&key) {
             return self.roster.by_id(id);
@@ -93,12 +94,9 @@ impl<'a> Payees<'a> {
             return self.roster.by_id(&name);
         }
         if name.is_empty() {
-            return Err("it is empty.".into());
+            return Err(t::cell_is_empty());
         }
-        let employee = self
-            .roster
-            .by_name(&name)
-            .map_err(|fault| format!("{fault} To say who is meant, give the ID under [people] in a mapping file."))?;
+        let employee = self.roster.by_name(&name).map_err(|fault| t::say_who_is_meant(&fault))?;
         if self.confirmed.get(&key) != Some(&employee.id) {
             self.proposed.insert(key, (name, employee));
         }
@@ -116,15 +114,19 @@ impl<'a> Payees<'a> {
             slips.iter().filter(|_| !self.proposed.is_empty()).map(|(_, slip)| slip.employee).collect();
         self.proposed.retain(|_, (_, employee)| paid.contains(employee.id.as_str()));
         for (name, Employee { id, name: known, department, standing, .. }) in self.proposed.values() {
-            let facts = [Some(known.as_str()), department.as_deref(), (!standing.has_access()).then_some("inactive")];
-            let facts: Vec<_> = facts.into_iter().flatten().collect();
-            report.notes.push(format!("{} is taken to be {id} ({}).", quoted(name), facts.join(", ")));
+            let facts = [
+                Some(Phrase::verbatim(known)),
+                department.as_ref().map(Phrase::verbatim),
+                (!standing.has_access()).then(t::inactive),
+            ];
+            report.notes.push(t::name_taken_to_be(
+                quoted(name),
+                id.to_string(),
+                Phrase::joined(facts.into_iter().flatten(), ", "),
+            ));
         }
         if !is_confirmed && !self.proposed.is_empty() {
-            report.stop(
-                "The file gives names and no IDs. \
-                Check the matches listed, then import again with --confirm-names. They are remembered.",
-            );
+            report.stop(t::confirm_names());
         }
         self.proposed.into_iter().map(|(key, (_, employee))| (key, employee.id.clone())).collect()
     }

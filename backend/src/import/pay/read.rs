@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use chrono::NaiveDate;
+use portal_frontend::{Phrase, words as t};
 use portal_model::Currency;
 
 use super::{
@@ -16,7 +17,7 @@ use crate::{
     import::{
         Import, Report,
         cells::RowReader,
-        limits::{MOST_PAY_LINES, MOST_PAY_NAMES, MOST_PAYSLIPS, too_large},
+        limits::{MOST_PAY_LINES, MOST_PAY_NAMES, MOST_PAYSLIPS},
         table::Table,
     },
     payroll::{Line, ToDate},
@@ -117,12 +118,12 @@ pub fn payslips<'a>(
             }
         }
         let counts = [
-            (drafts.slips.len() + drafts.spoiled.len(), MOST_PAYSLIPS, "payslips"),
-            (drafts.figure_count, MOST_PAY_LINES, "lines of pay"),
-            (payees.spellings() + values.spellings(), MOST_PAY_NAMES, "different people and names of lines"),
+            (drafts.slips.len() + drafts.spoiled.len(), MOST_PAYSLIPS, t::limit_payslips as fn(usize) -> Phrase),
+            (drafts.figure_count, MOST_PAY_LINES, t::limit_pay_lines),
+            (payees.spellings() + values.spellings(), MOST_PAY_NAMES, t::limit_pay_names),
         ];
         if let Some((_, most, what)) = counts.into_iter().find(|(count, most, _)| count > most) {
-            report.stop(too_large(most, what));
+            report.stop(t::too_large_file(what(most)));
             return Drafts::default();
         }
     }

@@ -2,6 +2,7 @@
 
 use chrono::NaiveDate;
 use portal_frontend::spelling::sum as spelt;
+use portal_frontend::{Phrase, words as t};
 use portal_model::Currency;
 use portal_model::{GROSS_ONLY_LINE, LineKind};
 
@@ -11,11 +12,7 @@ use super::{
     read::{DraftSlip, Drafts},
 };
 use crate::{
-    import::{
-        Report,
-        report::{counted, quoted},
-        table::Table,
-    },
+    import::{Report, report::quoted, table::Table},
     payroll::{Line, gross, runs::NewSlip, sum, take_home},
 };
 
@@ -39,9 +36,9 @@ pub fn checked<'a>(
 ) -> Checked<'a> {
     settle_signs(&mut drafts, table, report);
     let mut checked = Checked::default();
-    let mut unpaid = 0;
+    let mut unpaid = 0_usize;
     let needs_net = table.field("net").is_some();
-    let mut unchecked = 0;
+    let mut unchecked = 0_usize;
     for ((date, payee, currency), mut draft) in drafts.slips {
         let is_empty = draft.lines.iter().all(|line| line.amount == 0 && (line.year_to_date.is_none() || !is_opening));
         match payees.get(payee) {
@@ -60,24 +57,16 @@ pub fn checked<'a>(
                     checked.slips.push((date, NewSlip { employee, currency, period, net, lines, to_date, country }));
                 }
                 Err((row, fault)) => {
-                    let hint = layout
-                        .unmapped_money
-                        .as_ref()
-                        .map(|columns| format!(" Nothing maps {columns}."))
-                        .unwrap_or_default();
+                    let hint = layout.unmapped_money.as_ref().map(t::nothing_maps);
+                    let fault = Phrase::joined([fault].into_iter().chain(hint), " ");
                     let column = table.header(table.field("net").or(layout.amount));
-                    report.problem(row, column, format!("for {} on {date}, {fault}{hint}", employee.id));
+                    report.problem(row, column, t::fault_of_payslip(employee.id.as_str(), date.to_string(), fault));
                 }
             },
         }
     }
-    report.notes.extend(
-        (unpaid > 0).then(|| format!("Passed over {} with nothing but zeros.", counted(unpaid, "payslip", "payslips"))),
-    );
-    report.notes.extend((unchecked > 0).then(|| {
-        let payslips = counted(unchecked, "payslip", "payslips");
-        format!("The file gives no net for {payslips}, so the net shown is earnings less taxes and deductions.")
-    }));
+    report.notes.extend((unpaid > 0).then(|| t::passed_over_zeros(t::count_payslips(unpaid))));
+    report.notes.extend((unchecked > 0).then(|| t::no_net_given(t::count_payslips(unchecked))));
     checked.slips.sort_unstable_by_key(|(date, slip)| (*date, slip.employee, slip.currency.code()));
     checked
 }
@@ -106,11 +95,7 @@ fn settle_signs(drafts: &mut Drafts, table: &Table, report: &mut Report) {
         let as_written = count_adding_up(&|slip| take_home(&slip.lines));
         let if_flipped = count_adding_up(&flipped);
         if as_written == if_flipped {
-            report.stop(
-                "Most taxes and deductions are negative, which would raise pay, and no net shows whether they do. \
-                 Say which is meant in a mapping file: negative_deductions = true if they reduce pay, or false for \
-                 refunds.",
-            );
+            report.stop(t::deductions_negative());
         }
         if_flipped > as_written
     });
@@ -126,16 +111,16 @@ fn settle_signs(drafts: &mut Drafts, table: &Table, report: &mut Report) {
 }
 
 /// The provider's net, or the lines' if it gave none. On a fault, its row and what is wrong.
-fn net_of(slip: &mut DraftSlip, currency: Currency, needs_net: bool) -> Result<i64, (u32, String)> {
+fn net_of(slip: &mut DraftSlip, currency: Currency, needs_net: bool) -> Result<i64, (u32, Phrase)> {
     if slip.lines.len() > MOST_LINES {
-        return Err((slip.first_row, format!("there are more than {MOST_LINES} lines.")));
+        return Err((slip.first_row, t::too_many_lines(MOST_LINES)));
     }
-    let stated = |wanted: Meaning, name: &str| stated_total(slip, wanted, name);
-    let mut net = stated(Meaning::Net, "a net")?;
-    let stated_gross = stated(Meaning::Gross, "a gross")?;
-    let paid = stated(Meaning::Paid, "an amount paid")?;
+    let stated = |wanted: Meaning, name: fn() -> Phrase| stated_total(slip, wanted, name);
+    let mut net = stated(Meaning::Net, t::a_net)?;
+    let stated_gross = stated(Meaning::Gross, t::a_gross)?;
+    let paid = stated(Meaning::Paid, t::an_amount_paid)?;
     if net.is_none() && paid.is_none() {
-        let doubt = if needs_net { Some("the net is empty.".into()) } else { doubt_without_net(slip) };
+        let doubt = if needs_net { Some(t::net_is_empty()) } else { doubt_without_net(slip) };
         doubt.map_or(Ok(()), |doubt| Err((slip.first_row, doubt)))?;
     }
     if let Some((_, amount)) = stated_gross.filter(|_| slip.lines.iter().all(|line| line.kind != LineKind::Earning)) {
@@ -147,7 +132,7 @@ fn net_of(slip: &mut DraftSlip, currency: Currency, needs_net: bool) -> Result<i
     let base = take_home(&slip.lines);
     let reimbursed = sum(&slip.lines, LineKind::Reimbursement);
     if ![base, reimbursed, gross(&slip.lines)].into_iter().all(|minor| currency.minor(minor).is_within_limit()) {
-        return Err((slip.first_row, "the lines add up to an amount that is too large.".into()));
+        return Err((slip.first_row, t::lines_too_large()));
     }
     // German payslips strike a net first, and take savings plans and benefits in kind from that. What is paid counts.
     let after_net = 1..=sum(&slip.lines, LineKind::Deduction) + sum(&slip.lines, LineKind::NonCash);
@@ -156,27 +141,20 @@ fn net_of(slip: &mut DraftSlip, currency: Currency, needs_net: bool) -> Result<i
         (net, slip.to_date.net) = (paid, None);
     }
     let checks = [
-        (stated_gross, "gross", [gross(&slip.lines); 2]),
-        (net, "net", [base, base + reimbursed]),
-        (paid, "amount paid", [base + reimbursed; 2]),
+        (stated_gross, t::gross_differs as fn(Phrase, Phrase) -> Phrase, [gross(&slip.lines); 2]),
+        (net, t::net_differs, [base, base + reimbursed]),
+        (paid, t::paid_differs, [base + reimbursed; 2]),
     ];
-    for (stated, name, sums) in checks {
+    for (stated, differs, sums) in checks {
         if let Some((row, amount)) = stated.filter(|(_, amount)| !sums.contains(amount)) {
-            return Err((
-                row,
-                format!(
-                    "the lines add up to {}, but the {name} is {}.",
-                    spelt(currency.minor(sums[0])),
-                    spelt(currency.minor(amount))
-                ),
-            ));
+            return Err((row, differs(spelt(currency.minor(sums[0])), spelt(currency.minor(amount)))));
         }
     }
     Ok(net.map_or(base, |(_, amount)| amount))
 }
 
 /// A total's row and amount. A long file may repeat it beside each line.
-fn stated_total(slip: &DraftSlip, wanted: Meaning, name: &str) -> Result<Option<(u32, i64)>, (u32, String)> {
+fn stated_total(slip: &DraftSlip, wanted: Meaning, name: fn() -> Phrase) -> Result<Option<(u32, i64)>, (u32, Phrase)> {
     let mut found =
         slip.totals.iter().filter(|(meaning, ..)| *meaning == wanted).map(|(_, row, amount)| (*row, *amount));
     let Some((first_row, first)) = found.next() else { return Ok(None) };
@@ -184,17 +162,12 @@ fn stated_total(slip: &DraftSlip, wanted: Meaning, name: &str) -> Result<Option<
     let may_repeat = slip.lines.iter().any(|line| line.kind == LineKind::Earning);
     match found.find(|(_, amount)| !may_repeat || *amount != first) {
         None => Ok(Some((first_row, first))),
-        Some((row, _)) => Err((
-            row,
-            format!(
-                "row {first_row} gives {name} too. Import a second payment from a file of its own, with --off-cycle."
-            ),
-        )),
+        Some((row, _)) => Err((row, t::total_given_twice(first_row, name()))),
     }
 }
 
 /// Signs that the lines are not the payslip, which a net would have shown or ruled out.
-fn doubt_without_net(slip: &DraftSlip) -> Option<String> {
+fn doubt_without_net(slip: &DraftSlip) -> Option<Phrase> {
     let lines = &slip.lines;
     let is_repeated = |line: &Line<&str>| lines.iter().filter(|other| *other == line).nth(1).is_some();
     let is_subtotal = |line: &&Line<&str>| {
@@ -205,11 +178,11 @@ fn doubt_without_net(slip: &DraftSlip) -> Option<String> {
         ["total", "subtotal", "gross", "net"].into_iter().any(starts_with) && line.amount != 0 && doubles_a_sum()
     };
     let doubt = match (slip.stray_row, lines.iter().find(is_subtotal)) {
-        (Some(row), _) => format!("row {row} names nobody and may be one of the lines"),
-        (_, Some(line)) => format!("{} looks like the sum of the other lines", quoted(line.description)),
-        _ if lines.is_empty() => "there is only a gross".into(),
-        _ if lines.iter().all(is_repeated) => "every line is there twice".into(),
+        (Some(row), _) => t::stray_row(&row),
+        (_, Some(line)) => t::looks_like_sum(quoted(line.description)),
+        _ if lines.is_empty() => t::only_a_gross(),
+        _ if lines.iter().all(is_repeated) => t::lines_doubled(),
         _ => return None,
     };
-    Some(format!("{doubt}. If the payslip is right as it is, add a net row that shows it."))
+    Some(t::add_a_net_row(&doubt))
 }

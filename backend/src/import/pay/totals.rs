@@ -3,21 +3,24 @@
 use std::collections::BTreeMap;
 
 use portal_frontend::spelling;
+use portal_frontend::{Phrase, words as t};
 use portal_model::LineKind;
 
 use crate::payroll::{self, runs::NewSlip};
 
-const TOTALS: [(&str, &[LineKind]); 6] = [
-    ("gross", &[LineKind::Earning, LineKind::NonCash]),
-    ("of which non-cash", &[LineKind::NonCash]),
-    ("taxes", &[LineKind::Tax]),
-    ("deductions", &[LineKind::Deduction]),
-    ("reimbursements", &[LineKind::Reimbursement]),
-    ("employer contributions", &[LineKind::Employer]),
+type Wording = fn(Phrase) -> Phrase;
+
+const TOTALS: [(Wording, &[LineKind]); 6] = [
+    (t::sum_gross, &[LineKind::Earning, LineKind::NonCash]),
+    (t::sum_non_cash, &[LineKind::NonCash]),
+    (t::sum_taxes, &[LineKind::Tax]),
+    (t::sum_deductions, &[LineKind::Deduction]),
+    (t::sum_reimbursements, &[LineKind::Reimbursement]),
+    (t::sum_employer, &[LineKind::Employer]),
 ];
 
 /// Such as `gross $4,800.00, taxes $1,017.20`. Totals of zero are left out.
-pub fn by_currency(slips: &[NewSlip]) -> impl Iterator<Item = String> + use<> {
+pub fn by_currency(slips: &[NewSlip]) -> impl Iterator<Item = Phrase> + use<> {
     let mut all = BTreeMap::new();
     for slip in slips {
         let (_, sums) = all.entry(slip.currency.code()).or_insert((slip.currency, [0_i64; TOTALS.len()]));
@@ -25,12 +28,8 @@ pub fn by_currency(slips: &[NewSlip]) -> impl Iterator<Item = String> + use<> {
             *sum = sum.saturating_add(kinds.iter().map(|kind| payroll::sum(&slip.lines, *kind)).sum::<i64>());
         }
     }
-    let texts = all.into_values().map(|(currency, sums)| {
+    all.into_values().filter(|(_, sums)| sums.iter().any(|sum| *sum != 0)).map(|(currency, sums)| {
         let named = TOTALS.iter().zip(sums).filter(|(_, sum)| *sum != 0);
-        named
-            .map(|((name, _), sum)| format!("{name} {}", spelling::sum(currency.minor(sum))))
-            .collect::<Vec<_>>()
-            .join(", ")
-    });
-    texts.filter(|text| !text.is_empty())
+        Phrase::joined(named.map(|((wording, _), sum)| wording(spelling::sum(currency.minor(sum)))), ", ")
+    })
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use chrono::{Datelike, NaiveDate};
+use portal_frontend::{Phrase, words as t};
 use portal_model::{Currency, Money, NotMoney};
 
 use super::{
@@ -74,10 +75,10 @@ impl<'a, 'l> Values<'a, 'l> {
             .collect();
         let numbers = Numbers::settle(&money_columns, table, rows().map(|it| it.row), report);
         if given_pay_date.is_none() && date_columns[0].is_none() && rows().any(|it| it.dates[0].is_empty()) {
-            report.stop("The file gives no pay date. Give it with --pay-date 2027-01-29.");
+            report.stop(t::no_pay_date());
         }
         if let Some(code) = table.mapping.currency.as_deref().filter(|code| Currency::typed(code).is_none()) {
-            report.stop(format!("{} is not a currency code, such as USD or EUR.", quoted(code)));
+            report.stop(t::option_not_a_currency(quoted(code)));
         }
         let currency = currency.filter(|column| rows().any(|it| !it.row.cell(*column).is_empty()));
         let meanings = HashMap::new();
@@ -106,9 +107,9 @@ impl<'a, 'l> Values<'a, 'l> {
     pub fn pay_date(&self, reader: &mut RowReader, head: Dated) -> Option<NaiveDate> {
         reader.required(self.date_columns[0], |_| match (self.dates[0].read(head.dates[0])?, self.given_pay_date) {
             (Some(own), _) if own.year() < YEARS.start => {
-                Err(format!("{} reads as {own}. Write the year in full.", quoted(head.dates[0])))
+                Err(t::year_too_short(quoted(head.dates[0]), own.to_string()))
             }
-            (Some(own), Some(given)) if own != given => Err(format!("it is {own}, but --pay-date is {given}.")),
+            (Some(own), Some(given)) if own != given => Err(t::other_pay_date(own.to_string(), given.to_string())),
             (own, given) => Ok(own.or(given)),
         })
     }
@@ -117,7 +118,7 @@ impl<'a, 'l> Values<'a, 'l> {
         let [start, end] =
             [1, 2].map(|at| reader.optional(self.date_columns[at], |_| self.dates[at].read(head.dates[at])));
         if start.zip(end).is_some_and(|(start, end)| end < start) {
-            reader.fault(self.date_columns[2], "the period ends before it starts.");
+            reader.fault(self.date_columns[2], t::period_reversed());
         }
         (start, end)
     }
@@ -125,16 +126,12 @@ impl<'a, 'l> Values<'a, 'l> {
     pub fn currency(&self, reader: &mut RowReader, head: Row, employee: Option<&Employee>) -> Option<Currency> {
         let stated = Some(cell(head, self.currency)).filter(|text| !text.is_empty());
         reader.required(self.currency, |_| match (stated.or(self.table.mapping.currency.as_deref()), employee) {
-            (Some(code), _) => {
-                Currency::typed(code).map(Some).ok_or_else(|| format!("{} is not a currency code.", quoted(code)))
-            }
+            (Some(code), _) => Currency::typed(code).map(Some).ok_or_else(|| t::not_a_currency(quoted(code))),
             // The unknown person is the problem to report.
             (None, None) => Ok(Some(Currency::USD)),
             // Other rows give one, and a guess here could split a payslip in two.
             (None, Some(_)) if self.currency.is_some() => Ok(None),
-            (None, Some(it)) => it.home_currency().map(Some).ok_or_else(|| {
-                "neither the file nor the person's record gives a currency. Give it with --currency USD.".into()
-            }),
+            (None, Some(it)) => it.home_currency().map(Some).ok_or_else(|| t::no_currency()),
         })
     }
 
@@ -177,7 +174,7 @@ impl<'a, 'l> Values<'a, 'l> {
         let kind = cell(row, self.kind);
         let label = cell(row, self.description);
         if label.len() > LONGEST_DESCRIPTION {
-            reader.fault(self.description, format!("it is longer than {LONGEST_DESCRIPTION} bytes."));
+            reader.fault(self.description, t::too_many_bytes(LONGEST_DESCRIPTION));
         }
         let meaning = *self.meanings.entry((kind, label)).or_insert_with(|| layout.meaning_of(kind, label));
         if meaning.is_none() {
@@ -199,20 +196,15 @@ impl<'a, 'l> Values<'a, 'l> {
         let column = self.kind.or(self.description);
         reader.is_sound = false;
         if text.is_empty() {
-            reader.fault(column, "it is empty.");
+            reader.fault(column, t::cell_is_empty());
         } else if self.unknown_kinds.insert(text) {
-            let fault = format!(
-                "{} is not a kind of pay line, here or in any later row. Under [kinds] in a mapping file, make it {}, \
-                 net or ignore.",
-                quoted(text),
-                LINE_KINDS.join(", ")
-            );
+            let fault = t::unknown_kind(quoted(text), LINE_KINDS.join(", "));
             reader.fault(column, fault);
         }
     }
 
     /// In minor units.
-    fn amount(&self, row: Row, column: usize, currency: Option<Currency>) -> Result<Option<i64>, String> {
+    fn amount(&self, row: Row, column: usize, currency: Option<Currency>) -> Result<Option<i64>, Phrase> {
         let Some(major) = self.numbers.read(row, column)? else { return Ok(None) };
         // Without a currency the row has a problem already.
         let Some(currency) = currency.filter(|_| !major.is_zero()) else { return Ok(Some(0)) };
@@ -220,22 +212,19 @@ impl<'a, 'l> Values<'a, 'l> {
         let in_header =
             || self.table.columns[column].currency.filter(|it| *it != currency).map(|it| it.code().to_owned());
         if let Some(sign) = number::contradicting_sign(text, currency).or_else(in_header) {
-            return Err(format!("{} is in {sign}, but the currency is {}.", quoted(text), currency.code()));
+            return Err(t::cell_in_other_currency(quoted(text), &sign, currency.code()));
         }
         if major.scale() < currency.decimals() && number::scientific(text).is_some() {
             return Err(shortened(text));
         }
         // A formula's result has more decimals than its cell shows. The net then checks what is shown.
         let shown = (row.is_number(column) && self.has_net).then(|| Money::rounded(major, currency)).flatten();
-        shown
-            .map_or_else(|| Money::exact(major, currency), Ok)
-            .map(|money| money.minor)
-            .map_err(|fault| match fault {
-                NotMoney::TooManyDecimals => format!("has more decimals than {currency} does"),
-                NotMoney::TooLarge => "is too large".into(),
-            })
-            .map(Some)
-            .map_err(|fault| format!("{} {fault}.", quoted(text)))
+        shown.map_or_else(|| Money::exact(major, currency), Ok).map(|money| Some(money.minor)).map_err(|fault| {
+            match fault {
+                NotMoney::TooManyDecimals => t::cell_too_many_decimals(quoted(text), currency.code()),
+                NotMoney::TooLarge => t::cell_too_large(quoted(text)),
+            }
+        })
     }
 }
 

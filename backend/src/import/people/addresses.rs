@@ -1,6 +1,7 @@
 //! An address decides whose account opens a record at its first sign-in, and whose pay a row without an ID is.
 //! So changing one can hand over that person's pay.
 
+use portal_frontend::words as t;
 use portal_model::{Role, Who};
 
 use super::{ById, plan::Planned};
@@ -38,11 +39,7 @@ pub async fn keep_those_that_open_pay(
         }
     }
     if !kept.is_empty() {
-        report.summary.push(format!(
-            "Email not changed: {}. They have pay here, which a change of address could hand over. \
-             Import this file on the command line, or as an admin who also has the payroll role.",
-            listed(kept.into_iter())
-        ));
+        report.summary.push(t::email_not_changed(listed(kept.into_iter())));
     }
     Ok(())
 }

@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use portal_frontend::{Phrase, words as t};
+
 use super::plan::Planned;
 use crate::{
     import::{
@@ -25,32 +27,29 @@ pub fn resolve(people: &mut [Planned], left_out: &HashSet<String>, table: &Table
     }
     let roster = Roster::new(people.iter().map(|it| &it.employee));
     let mut notes = Vec::new();
-    let mut doubtful = 0;
+    let mut doubtful = 0_usize;
     let mut link = |employee: &Employee, row: Row| {
         let (column, found) = match (cell(row, by_id), cell(row, by_anything)) {
             (id, text) if is_placeholder(id) && is_placeholder(text) => return None,
             (id, text) if is_placeholder(id) => (by_anything, find(&roster, text)),
-            (id, _) if left_out.contains(id) => (by_id, Err(format!("the row of {id} has a problem."))),
+            (id, _) if left_out.contains(id) => (by_id, Err(t::manager_row_faulty(&id))),
             (id, _) => (by_id, roster.by_id(id)),
         };
-        let mut note = |text: String| {
+        let mut note = |text: Phrase| {
             doubtful += 1;
             if notes.len() < MOST_PROBLEMS {
-                notes.push((row.number, format!("Row {}, {}: {text}", row.number, table.header(column))));
+                notes.push((row.number, t::at_cell(row.number, table.header(column), text)));
             }
         };
         match found {
-            Ok(manager) if manager.id == employee.id => note("they manage themselves. Left unset.".into()),
+            Ok(manager) if manager.id == employee.id => note(t::own_manager()),
             Ok(manager) => {
                 if employee.standing.has_access() && !manager.standing.has_access() {
-                    note(format!(
-                        "{} ({}) is inactive, so requests go to the next manager up.",
-                        manager.name, manager.id
-                    ));
+                    note(t::manager_inactive(&manager.name, manager.id.to_string()));
                 }
                 return Some(manager.id.clone());
             }
-            Err(fault) => note(format!("{fault} Left unset.")),
+            Err(fault) => note(t::left_unset(&fault)),
         }
         None
     };
@@ -58,8 +57,8 @@ pub fn resolve(people: &mut [Planned], left_out: &HashSet<String>, table: &Table
         .iter()
         .map(|Planned { employee, row }| row.map_or_else(|| employee.manager_id.clone(), |row| link(employee, row)))
         .collect();
-    notes.sort();
-    report.summary.extend((doubtful > 0).then(|| format!("Managers to check, as noted: {doubtful}")));
+    notes.sort_by_key(|(row, _)| *row);
+    report.summary.extend((doubtful > 0).then(|| t::managers_to_check(&doubtful)));
     report.notes.extend(notes.into_iter().map(|(_, note)| note));
     people.iter_mut().zip(links).for_each(|(it, manager)| it.employee.manager_id = manager);
     refuse_cycles(people, table.header(by_id.or(by_anything)), report);
@@ -70,7 +69,7 @@ fn refuse_cycles(people: &mut [Planned], header: &str, report: &mut Report) {
         let row = cycle.iter().filter_map(|at| Some(people[*at].row?.number)).min().unwrap_or(0);
         let names =
             listed(cycle.iter().map(|at| format!("{} ({})", people[*at].employee.name, people[*at].employee.id)));
-        report.problem(row, header, format!("these people manage each other in a cycle: {names}."));
+        report.problem(row, header, t::manager_cycle(&names));
         // With --skip-invalid they arrive without those links.
         for at in cycle {
             let Planned { employee, row } = &mut people[at];
@@ -80,7 +79,7 @@ fn refuse_cycles(people: &mut [Planned], header: &str, report: &mut Report) {
 }
 
 /// By ID, by address, by `Name (ID)`, or by name.
-fn find<'a>(roster: &Roster<'a>, text: &str) -> Result<&'a Employee, String> {
+fn find<'a>(roster: &Roster<'a>, text: &str) -> Result<&'a Employee, Phrase> {
     match text.strip_suffix(')').and_then(|text| text.rsplit_once('(')) {
         _ if text.contains('@') && !text.contains(' ') => roster.by_id(text).or_else(|_| roster.by_email(text)),
         Some((_, id)) if id.contains(|letter: char| letter.is_ascii_digit()) => roster.by_id(id.trim()),

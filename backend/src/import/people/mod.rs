@@ -6,17 +6,14 @@ mod plan;
 mod record;
 mod reused_ids;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use chrono::{Days, NaiveDate};
 use plan::Planned;
+use portal_frontend::{Phrase, words as t};
 use portal_model::Standing;
 
-use super::{
-    Import, Report,
-    report::{counted, listed},
-    table::Table,
-};
+use super::{Import, Report, report::listed, table::Table};
 use crate::{
     lifecycle::{self, Consequences},
     people::{Employee, store},
@@ -55,16 +52,8 @@ pub async fn import(import: &Import<'_>, table: Table, report: &mut Report) -> a
         return Ok(());
     }
     let Consequences { signed_out, moved_requests } = save(&op, &table.source, &before, after).await?;
-    report.summary.extend((!signed_out.is_empty()).then(|| {
-        format!(
-            "Signed out, because their email changed: {}. If it is another account's, \
-             run `employee-portal reset-sign-in ID`.",
-            listed(signed_out.iter())
-        )
-    }));
-    report
-        .summary
-        .extend((moved_requests > 0).then(|| format!("Requests moved to another approver: {moved_requests}")));
+    report.summary.extend((!signed_out.is_empty()).then(|| t::signed_out_for_email(listed(signed_out.iter()))));
+    report.summary.extend((moved_requests > 0).then(|| t::requests_moved(&moved_requests)));
     import.finish(op, "people.import", &table.source, report).await
 }
 
@@ -90,35 +79,38 @@ impl<'a> Changes<'a> {
     }
 
     fn summarise(&self, before: &ById, after: &[Planned], today: NaiveDate, report: &mut Report) {
-        for (verb, people) in [("Added", &self.added), ("Changed", &self.changed), ("Deactivated", &self.left)] {
-            let names = listed(people.iter().map(|it| format!("{} {}", it.id, it.name)));
+        let groups =
+            [(t::people_added(), &self.added), (t::people_changed(), &self.changed), (t::people_left(), &self.left)];
+        for (heading, people) in groups {
             report.summary.push(match people.len() {
-                0 => format!("{verb}: 0"),
-                count => format!("{verb}: {count} ({names})"),
+                0 => t::heading_none(heading),
+                count => {
+                    t::heading_count(heading, count, listed(people.iter().map(|it| format!("{} {}", it.id, it.name))))
+                }
             });
             report.has_changes |= !people.is_empty();
         }
-        let mut counts = BTreeMap::<_, usize>::new();
-        for field in self.changed.iter().flat_map(|new| changed_fields(before[new.id.as_str()], new)) {
-            *counts.entry(field).or_default() += 1;
-        }
-        let fields: Vec<_> = counts.into_iter().map(|(field, count)| format!("{field} {count}")).collect();
-        report.summary.extend((!fields.is_empty()).then(|| format!("What changed: {}", fields.join(", "))));
+        let count = |(name, differs): &ChangeableField| {
+            let count = self.changed.iter().filter(|new| differs(before[new.id.as_str()], new)).count();
+            (count > 0).then(|| Phrase::joined([name(), Phrase::verbatim(count)], " "))
+        };
+        let fields: Vec<_> = CHANGEABLE_FIELDS.iter().filter_map(count).collect();
+        report.summary.extend((!fields.is_empty()).then(|| t::fields_changed(Phrase::joined(fields, ", "))));
         let active = after.iter().filter(|it| it.employee.is_active()).count();
-        let everyone = counted(after.len(), "person", "people");
-        report.summary.push(format!("In the portal afterwards: {everyone}, {active} active"));
+        report.summary.push(t::people_afterwards(after.len(), active));
         let starting =
             |it: &Employee| it.starts_on.filter(|_| matches!(it.standing, Standing::Joining | Standing::Returning));
         let leaving = |it: &Employee| it.leaves_on.filter(|last| it.standing.has_access() && *last >= today);
-        for (heading, day_of) in [("Starting later", &starting as &dyn Fn(&Employee) -> _), ("Leaving later", &leaving)]
+        for (heading, day_of) in
+            [(t::starting_later(), &starting as &dyn Fn(&Employee) -> _), (t::leaving_later(), &leaving)]
         {
             let days: Vec<_> = after.iter().filter_map(|it| Some((day_of(&it.employee)?, &it.employee.id))).collect();
             let shown = listed(days.iter().map(|(day, id)| format!("{id} {day}")));
-            report.summary.extend((!days.is_empty()).then(|| format!("{heading}: {} ({shown})", days.len())));
+            report.summary.extend((!days.is_empty()).then(|| t::heading_count(heading, days.len(), shown)));
         }
         let unaddressed =
             after.iter().filter(|it| it.employee.standing.has_access() && it.employee.email.is_none()).count();
-        report.summary.extend((unaddressed > 0).then(|| format!("Active, with no email for sign-in: {unaddressed}")));
+        report.summary.extend((unaddressed > 0).then(|| t::active_without_email(&unaddressed)));
     }
 
     fn guard_deactivations(&self, before: &ById, today: NaiveDate, report: &mut Report) {
@@ -129,35 +121,32 @@ impl<'a> Changes<'a> {
         let leaving = self.left.len() + self.changed.iter().filter(is_newly_leaving).count();
         let active = before.values().filter(|it| it.standing.has_access()).count();
         if leaving * UNUSUAL_SHARE > active && (leaving > 1 || leaving == active) {
-            report.stop(format!(
-                "This would deactivate {leaving} of {active} active people, now or within a month. If the file is only part of the staff, \
-                 give --partial. If they really have left, give --allow-deactivations."
-            ));
+            report.stop(t::many_leavers(&leaving, &active));
         }
     }
 }
 
-fn changed_fields(old: &Employee, new: &Employee) -> impl Iterator<Item = &'static str> + use<> {
-    let fields = [
-        ("name", old.name != new.name),
-        ("email", old.email != new.email),
-        ("job title", old.job_title != new.job_title),
-        ("department", old.department != new.department),
-        ("manager", old.manager_id != new.manager_id),
-        ("hire date", old.hire_date != new.hire_date),
-        ("active again", !old.standing.has_access() && new.standing.has_access()),
-        ("first day", old.hire_date == new.hire_date && old.starts_on != new.starts_on),
-        ("last day", old.leaves_on != new.leaves_on),
-        ("time zone", old.time_zone != new.time_zone),
-        ("language", old.language != new.language),
-        ("country", old.country != new.country),
-        ("currency", old.currency != new.currency),
-        ("location", old.location != new.location),
-        ("cost center", old.cost_center != new.cost_center),
-        ("personal details", old.personal != new.personal),
-    ];
-    fields.into_iter().filter_map(|(field, differs)| differs.then_some(field))
-}
+/// Its name, and whether an old and a new record differ in it.
+type ChangeableField = (fn() -> Phrase, fn(&Employee, &Employee) -> bool);
+
+const CHANGEABLE_FIELDS: [ChangeableField; 16] = [
+    (t::field_active_again, |old, new| !old.standing.has_access() && new.standing.has_access()),
+    (t::field_cost_center, |old, new| old.cost_center != new.cost_center),
+    (t::field_country, |old, new| old.country != new.country),
+    (t::field_currency, |old, new| old.currency != new.currency),
+    (t::field_department, |old, new| old.department != new.department),
+    (t::field_email, |old, new| old.email != new.email),
+    (t::field_first_day, |old, new| old.hire_date == new.hire_date && old.starts_on != new.starts_on),
+    (t::field_hire_date, |old, new| old.hire_date != new.hire_date),
+    (t::field_job_title, |old, new| old.job_title != new.job_title),
+    (t::field_language, |old, new| old.language != new.language),
+    (t::field_last_day, |old, new| old.leaves_on != new.leaves_on),
+    (t::field_location, |old, new| old.location != new.location),
+    (t::field_manager, |old, new| old.manager_id != new.manager_id),
+    (t::field_name, |old, new| old.name != new.name),
+    (t::field_personal, |old, new| old.personal != new.personal),
+    (t::field_time_zone, |old, new| old.time_zone != new.time_zone),
+];
 
 /// Those whom the file lists or changes are marked as coming from it, today.
 async fn save(

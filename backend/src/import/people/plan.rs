@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use chrono::NaiveDate;
+use portal_frontend::words as t;
 use portal_model::Standing;
 
 use super::{ById, managers, record::Records};
@@ -45,7 +46,7 @@ pub fn everyone<'a>(
 ) -> Vec<Planned<'a>> {
     let rows = rows_of_people(table);
     if rows.is_empty() {
-        report.stop("The file has no rows under its header.");
+        report.stop(t::no_rows());
     }
     let records = Records::new(import, table, &rows, report);
     let by_id = read_by_id(table, &rows, &records, before, report);
@@ -57,7 +58,7 @@ pub fn everyone<'a>(
         people.push(Planned { employee: left_unless(keeps_missing, unlisted), row: None });
     }
     if !import.options.partial && people.iter().any(|it| it.employee.standing != Standing::Left) {
-        report.notes.push("A row has no readable ID, so people missing from the file stay active.".into());
+        report.notes.push(t::row_without_id());
     }
     let mut left_out = HashSet::new();
     for (id, listings) in by_id {
@@ -94,7 +95,7 @@ fn note_shared_addresses(people: &[Planned], report: &mut Report) {
     for shared in holders.chunk_by(|one, other| one.0 == other.0).filter(|shared| shared.len() > 1) {
         let address = quoted(&shared[0].0);
         let ids = listed(shared.iter().map(|(_, id)| id));
-        report.notes.push(format!("{address} is the address of {ids}, so it cannot tell them apart at sign-in."));
+        report.notes.push(t::shared_address(&address, &ids));
     }
 }
 
@@ -103,11 +104,7 @@ fn note_listed_leavers(people: &[Planned], records: &Records, report: &mut Repor
     let is_kept_out = |it: &&Planned| it.row.is_some_and(|row| records.is_overruled_by_last_day(row, &it.employee));
     let ids: Vec<_> = people.iter().filter(is_kept_out).map(|it| &it.employee.id).collect();
     if !ids.is_empty() {
-        report.notes.push(format!(
-            "Listed as staff, but past their last day, and so inactive: {}. To bring someone back, give a later \
-             Rehire Date, or a Termination Date that is empty or later.",
-            listed(ids.into_iter())
-        ));
+        report.notes.push(t::listed_leavers(listed(ids.into_iter())));
     }
 }
 
@@ -117,7 +114,7 @@ fn note_unknown_zones(people: &[Planned], table: &Table, report: &mut Report) {
         rows.map(|row| cell(row, table.field("time_zone"))).filter(|text| !is_placeholder(text)).collect();
     if !unknown.is_empty() {
         let zones = listed(unknown.into_iter().map(quoted));
-        report.notes.push(format!("Not an IANA time zone such as Europe/Berlin, so the company's is used: {zones}."));
+        report.notes.push(t::unknown_zones(&zones));
     }
 }
 
@@ -170,7 +167,7 @@ fn agreed<'a>(id: &str, mut listings: Vec<Listing<'a>>, table: &Table, report: &
         .any(|pair| pair[0].record != pair[1].record || managers(pair[0].row) != managers(pair[1].row))
     {
         let numbers = listed(listings.iter().map(|listing| listing.row.number));
-        let fault = format!("{} is shared by rows {numbers}, which differ.", quoted(id));
+        let fault = t::id_shared(quoted(id), &numbers);
         report.problem(listings[0].row.number, table.header(table.field("employee_id")), fault);
         return None;
     }

@@ -3,6 +3,7 @@
 
 use chrono::{DateTime, Datelike, Months, NaiveDate, Utc};
 use portal_config::TimeZone;
+use portal_frontend::{Phrase, words as t};
 use portal_model::{Currency, EmergencyContact, EmployeeId, Standing};
 
 use crate::{
@@ -70,7 +71,7 @@ impl<'a> Records<'a> {
         reader: &mut RowReader,
         field: &str,
         slot: &mut Option<T>,
-        read: impl FnOnce(&str) -> Result<Option<T>, String>,
+        read: impl FnOnce(&str) -> Result<Option<T>, Phrase>,
     ) {
         if let column @ Some(_) = self.table.field(field) {
             *slot = reader.optional(column, read);
@@ -80,10 +81,10 @@ impl<'a> Records<'a> {
     fn read_details(&self, reader: &mut RowReader, employee: &mut Employee) {
         self.update(reader, "email", &mut employee.email, read_email);
         self.update(reader, "country", &mut employee.country, |text| {
-            coded(text, spelling::country(text).map(String::from), "a country. Use its two-letter code")
+            coded(text, spelling::country(text).map(String::from), t::not_a_country)
         });
         self.update(reader, "currency", &mut employee.currency, |text| {
-            coded(text, Currency::typed(text), "a currency code")
+            coded(text, Currency::typed(text), t::not_a_currency)
         });
         self.update(reader, "time_zone", &mut employee.time_zone, read_time_zone);
         self.update(reader, "language", &mut employee.language, read_language);
@@ -141,7 +142,7 @@ impl<'a> Records<'a> {
         reader.is_sound &= is_rest_sound;
     }
 
-    fn read_last_day(&self, text: &str) -> Result<Option<NaiveDate>, String> {
+    fn read_last_day(&self, text: &str) -> Result<Option<NaiveDate>, Phrase> {
         let is_misread = |day: NaiveDate| day.year() < self.now.year() - OLDEST_LEAVING_YEARS;
         Ok(self.ended.read(text)?.map(|day| if is_misread(day) { day + Months::new(1200) } else { day }))
     }
@@ -155,12 +156,12 @@ impl<'a> Records<'a> {
 }
 
 /// An unknown zone is no fault, since it must not hold up a file that also names leavers.
-fn read_time_zone(text: &str) -> Result<Option<String>, String> {
+fn read_time_zone(text: &str) -> Result<Option<String>, Phrase> {
     Ok(text.parse::<TimeZone>().ok().and_then(|zone| zone.name().map(String::from)))
 }
 
 /// A language that the portal does not speak is no fault. That person reads English.
-fn read_language(text: &str) -> Result<Option<String>, String> {
+fn read_language(text: &str) -> Result<Option<String>, Phrase> {
     let first_word = spelling::words(text).split(' ').next().unwrap_or_default().to_owned();
     Ok(match first_word.as_str() {
         "german" | "deutsch" | "deu" | "ger" => Some("de".into()),
@@ -170,15 +171,11 @@ fn read_language(text: &str) -> Result<Option<String>, String> {
     })
 }
 
-fn coded<T>(text: &str, code: Option<T>, what: &str) -> Result<Option<T>, String> {
-    if spelling::is_placeholder(text) || code.is_some() {
-        Ok(code)
-    } else {
-        Err(format!("{} is not {what}.", quoted(text)))
-    }
+fn coded<T>(text: &str, code: Option<T>, fault: fn(String) -> Phrase) -> Result<Option<T>, Phrase> {
+    if spelling::is_placeholder(text) || code.is_some() { Ok(code) } else { Err(fault(quoted(text))) }
 }
 
-fn read_email(text: &str) -> Result<Option<String>, String> {
+fn read_email(text: &str) -> Result<Option<String>, Phrase> {
     if spelling::is_placeholder(text) {
         return Ok(None);
     }
@@ -188,11 +185,11 @@ fn read_email(text: &str) -> Result<Option<String>, String> {
     if is_address && !text.contains([' ', ',', ';', '<']) {
         cells::text(text)
     } else {
-        Err(format!("{} is not one email address.", quoted(text)))
+        Err(t::not_an_email(quoted(text)))
     }
 }
 
-fn read_status(text: &str) -> Result<Option<bool>, String> {
+fn read_status(text: &str) -> Result<Option<bool>, Phrase> {
     let active = "active a true yes y 1 enabled current employed fulltime parttime leave onleave leaveofabsence l \
         probation onboarding aktiv wahr ja";
     let inactive = "inactive i false no n 0 disabled suspended terminated t left former retired deceased archived \
@@ -204,6 +201,6 @@ fn read_status(text: &str) -> Result<Option<bool>, String> {
         "" => Ok(None),
         _ if is_in(active) => Ok(Some(true)),
         _ if is_in(inactive) => Ok(Some(false)),
-        _ => Err(format!("{} is neither active nor inactive.", quoted(text))),
+        _ => Err(t::unknown_status(quoted(text))),
     }
 }

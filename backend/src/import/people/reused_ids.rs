@@ -1,9 +1,11 @@
 //! Stops an import that would hand one person's ID to another.
 
+use portal_frontend::words as t;
+
 use super::{ById, plan::Planned};
 use crate::{
     db::Reader,
-    import::{Report, report::listed, roster::shares_a_word, table::Table},
+    import::{Report, report::listed_phrases, roster::shares_a_word, table::Table},
     lifecycle::has_another_address,
     payroll, requests,
 };
@@ -25,15 +27,11 @@ pub async fn refuse_reused_ids(
         if seems_another
             && (payroll::runs::has_pay(db, &new.id).await? || requests::store::has_requests(db, &new.id).await?)
         {
-            reused.push(format!("{} from {} to {}", new.id, old.name, new.name));
+            reused.push(t::renamed(new.id.as_str(), &old.name, &new.name));
         }
     }
     if !reused.is_empty() {
-        report.stop(format!(
-            "This renames {}, and so may hand one person's pay and requests to another. A new person needs a new ID. \
-             If it is the same person, give --allow-renames.",
-            listed(reused.into_iter())
-        ));
+        report.stop(t::renames(listed_phrases(reused.into_iter())));
     }
     Ok(())
 }
