@@ -7,19 +7,19 @@ import { eventually } from './wait.js';
 let launched;
 after(async () => (await launched)?.close());
 
-/** A fresh page in the test file's one browser. An uncaught error in any of its frames fails the test. */
+/** A fresh page in the test file's one browser. An uncaught error in any of its frames or tabs fails the test. */
 export async function openPage(t, options) {
   launched ??= launchChromium();
-  const page = await (await launched).newPage({ viewport: { width: 1200, height: 900 }, ...options });
+  const context = await (await launched).newContext({ viewport: { width: 1200, height: 900 }, ...options });
   const errors = [];
-  page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
-  page.setDefaultTimeout(15_000);
+  context.on('weberror', (it) => errors.push(it.error().stack ?? it.error().message));
+  context.setDefaultTimeout(15_000);
   t.after(async () => {
-    await page.context().close();
+    await context.close();
     // Hooks stop at the first that throws, so this one waits behind those that end processes.
     t.after(() => assert.deepEqual(errors, []));
   });
-  return page;
+  return context.newPage();
 }
 
 /** Waits for a rendered view, however deeply it is framed, and gives the frame that shows it. */
@@ -41,6 +41,7 @@ export const button = (scope, name) => scope.getByRole('button', { name, exact: 
 /**
  * Clicks a control inside a frame, and again only if it got no click event. Chromium aims a click by what it last
  * drew, so one made while a frame changes size can land on the page around it, which Playwright takes for success.
+ * The kit also stops a click on a control that has only just slid under the pointer.
  */
 export async function click(control, options) {
   for (let attempt = 0; attempt < 5; attempt++) {

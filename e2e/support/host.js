@@ -33,6 +33,7 @@ const DEFAULTS = {
   context: {},
   /** The browser's own, as `Australia/Brisbane`. */
   timezoneId: undefined,
+  browserLocale: undefined,
 };
 
 /** Calls a tool and shows its wrapper in a chat host whose faults the test chooses. See `DEFAULTS`. */
@@ -54,7 +55,7 @@ export async function openWidget(t, server, toolName, switches) {
   const prelude = options.foreignClasses ? `<script>(${replaceElementClasses})()</script>` : '';
   const html = resource.text.replace('<head>', () => `<head>${prelude}`);
   const port = await servePages(t, dialect.prepare(html, start), resource._meta.ui.csp, options);
-  const page = await openPage(t, { timezoneId: options.timezoneId });
+  const page = await openPage(t, { timezoneId: options.timezoneId, locale: options.browserLocale });
   const frame = page.locator('iframe');
 
   const widget = {
@@ -135,7 +136,8 @@ async function servePages(t, wrapper, { frameDomains }, { framesBlocked, nullOri
 export function holdCalls(widget) {
   const verdicts = [];
   const verdict = (at) => (verdicts[at] ??= Promise.withResolvers());
-  let [asked, answered] = [0, 0];
+  let asked = 0;
+  let answered = 0;
   widget.intercept = async (_name, forward) => {
     const failure = await verdict(asked++).promise;
     return failure ? { isError: true, content: [{ type: 'text', text: failure }] } : forward();

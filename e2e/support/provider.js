@@ -36,7 +36,8 @@ export async function startProvider(t) {
     });
     // The login form asks for a web font, and tests stay on this machine.
     provider.use((context, next) => {
-      context.set('content-security-policy', "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'");
+      const policy = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'";
+      context.set('content-security-policy', policy);
       return next();
     });
     server.removeAllListeners('request').on('request', provider.callback());

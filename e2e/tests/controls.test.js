@@ -68,7 +68,7 @@ test('overlapping calls keep their optimistic changes, and a failure among them 
   await click(button(view, 'Add'));
   await click(button(view, 'Delete Tea'));
   answer();
-  await eventually(() => assert.equal(widget.calls.length, 2));
+  await eventually(() => assert.equal(widget.calls.at(-1).name, 'add_todo_item'));
   await assertListed(view, ['Jam', 'Milk']);
   answer('Not added.');
   answer();

@@ -1,6 +1,5 @@
 // How a result reaches the screen, whatever the host does to it.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { transformSync } from 'esbuild';
@@ -8,6 +7,7 @@ import { assertTexts, button, click, findView, openPage } from '../support/brows
 import { callTool, connect } from '../support/client.js';
 import { openWidget } from '../support/host.js';
 import { assertPresentable } from '../support/looks.js';
+import { readAsset, SCRIPTS } from '../support/runtime.js';
 import { startPortal } from '../support/server.js';
 import { assertAddsTogglesAndDeletes, assertListed, assertStored, startTodo } from '../support/todo.js';
 
@@ -134,12 +134,10 @@ test('a wrapper stays under 30 KB, which leaves an app room for its own style', 
 test("compacting changes nothing that a parser sees in a wrapper's script or style", async (t) => {
   const client = await connect(t, await startTodo(t));
   const [{ text }] = (await client.readResource({ uri: 'ui://widget/todo.html' })).contents;
-  const source = (name) => readFileSync(new URL(`../../kit/assets/${name}`, import.meta.url), 'utf8');
   const minify = (code, loader) => transformSync(code, { loader, minifyWhitespace: true }).code;
-  const scripts = ['locale', 'fields', 'optimistic', 'repaint', 'notes', 'view', 'host', 'pass', 'wrapper'];
-  const script = `(() => { 'use strict'; ${scripts.map((name) => source(`${name}.js`)).join('')} })();`;
+  const script = `(() => { 'use strict'; ${text.match(/^const WORDS=.*/m)} ${SCRIPTS.map(readAsset).join('')} })();`;
   assert.equal(minify(text.match(/<script>(.*?)<\/script>/s)[1], 'js'), minify(script, 'js'));
   // esbuild leaves the values of custom properties as they were written.
   const minifyStyle = (style) => minify(style, 'css').replace(/([:,]) /g, '$1');
-  assert.equal(minifyStyle(text.match(/<style>(.*?)<\/style>/s)[1]), minifyStyle(source('base.css')));
+  assert.equal(minifyStyle(text.match(/<style>(.*?)<\/style>/s)[1]), minifyStyle(readAsset('base.css')));
 });

@@ -1,4 +1,5 @@
-/* exported fieldsOf, isEdited, resetField, readFields, sentName */
+/* global say */
+/* exported fieldsOf, isEdited, resetField, resetForm, readFields, sentName */
 
 // Elements are told apart by their properties. In MCPJam they are not `instanceof` this window's classes.
 
@@ -29,7 +30,15 @@ function resetField(field) {
 }
 
 /**
- * A control's value as a tool takes it, or undefined if it is to be left out. Throws what to tell the user.
+ * Goes through the prototype, because a field named `reset` hides the form's method.
+ * @param {Element} form
+ */
+function resetForm(form) {
+  HTMLFormElement.prototype.reset.call(form);
+}
+
+/**
+ * A control's value as a tool takes it, or undefined if it is to be left out. Throws if it cannot be read.
  * @param {AnyField} field
  */
 async function readField(field) {
@@ -38,13 +47,13 @@ async function readField(field) {
     const reader = new FileReader();
     reader.readAsDataURL(file);
     await new Promise((loaded) => (reader.onloadend = loaded));
-    if (reader.error) throw new Error('This file could not be read. Choose it again.');
+    if (reader.error) throw reader.error;
     return { name: file.name, base64: String(reader.result).split(',').pop() };
   }
   if (field.type === 'checkbox' && !field.hasAttribute('value')) return field.checked;
   if (['checkbox', 'radio'].includes(field.type) && !field.checked && !field.dataset.tool) return undefined;
   // A browser gives a blank value for `1-2` in a number field and for half a date, though the user sees their text.
-  if (field.validity.badInput) throw new Error(field.validationMessage);
+  if (field.validity.badInput) throw new SyntaxError();
   if (field.value.trim() === '') return undefined;
   if (field.type === 'number') return Number(field.value);
   return 'json' in field.dataset ? JSON.parse(field.value) : field.value;
@@ -61,8 +70,9 @@ async function readFields(fields) {
   const input = Object.create(null);
   for (const field of fields) {
     if (!field.name || field.disabled) continue;
-    const value = await readField(field).catch((error) => {
-      throw Object.assign(error, { field: sentName(field, fields) });
+    const value = await readField(field).catch(() => {
+      const message = field.type === 'file' ? say('file-unreadable') : say('not-valid');
+      throw { message, field: sentName(field, fields) };
     });
     if (value === undefined) continue;
     const path = field.name.split('.');

@@ -1,4 +1,4 @@
-/* global mountView */
+/* global mountView, say, setLanguage */
 
 // The frontend's page. It takes data and never markup, and holds no credential, so anyone may frame it.
 {
@@ -16,14 +16,18 @@
     port.postMessage({ type: 'action', id: requests, name, values });
   });
 
-  /** @param {Shown} shown */
-  async function render({ view, data }) {
+  /**
+   * @param {Shown} shown
+   * @param {string} locale
+   */
+  async function render({ view: name, data }, locale) {
     const options = { method: 'POST', body: JSON.stringify(data), signal: AbortSignal.timeout(RENDER_WAIT) };
-    const reply = await fetch(`render/${encodeURIComponent(view)}`, options).then((it) => it.json()).catch(() => ({}));
+    const path = `render/${encodeURIComponent(name)}?${new URLSearchParams({ locale })}`;
+    const reply = await fetch(path, options).then((it) => it.json()).catch(() => ({}));
     if (typeof reply.html === 'string') return reply.html;
-    // The backend can render it too, and says why if it cannot.
-    port.postMessage({ type: 'unreachable' });
-    throw new Error('Trying another way…');
+    // The backend can render it too. The wrapper then removes this frame, so it takes over what was typed.
+    port.postMessage({ type: 'unreachable', typing: JSON.stringify(view.typing()) });
+    return new Promise(() => {});
   }
 
   function reportHeight() {
@@ -55,6 +59,7 @@
     reportHeight();
   };
   new ResizeObserver(reportHeight).observe(root);
-  if (parent === window) view.fail('This page shows a widget inside a chat. To try it, open /preview on the backend.');
+  setLanguage(navigator.language);
+  if (parent === window) view.fail(say('only-in-a-chat'));
   else parent.postMessage('view-ready', '*', [wrapperPort]);
 }

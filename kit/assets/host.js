@@ -1,4 +1,4 @@
-/* global callOverRest */
+/* global callOverRest, say */
 /* exported connectHost */
 
 /**
@@ -33,7 +33,7 @@ function connectHost(config, listener) {
     const id = `view-${++requests}`;
     awaited.set(id, ({ result, error }) => (error ? reject(new Error(error.message)) : resolve(result)));
     post({ id, method, params });
-    setTimeout(() => reject(new Error('The chat did not answer. Check whether this took effect.')), CALL_WAIT);
+    setTimeout(() => reject(new Error(say('chat-did-not-answer'))), CALL_WAIT);
   });
 
   /** @param {ViewContext} context */
@@ -98,7 +98,7 @@ function connectHost(config, listener) {
     if (notice === 'tool-input') listener.input(params?.arguments ?? {});
     if (notice === 'tool-result') listener.result(params ?? {});
     if (notice === 'host-context-changed') readContext(params);
-    if (notice === 'tool-cancelled') listener.result({ isError: true, content: [{ text: 'Cancelled.' }] });
+    if (notice === 'tool-cancelled') listener.result({ isError: true, content: [{ text: say('cancelled') }] });
   });
   addEventListener('openai:set_globals', (event) => readGlobals(/** @type {CustomEvent} */ (event).detail?.globals));
   // The first widget of a ChatGPT conversation can load after its result was sent.
@@ -127,7 +127,7 @@ function connectHost(config, listener) {
     if (!window.openai) await Promise.race([handshake, new Promise((done) => setTimeout(done, HANDSHAKE_WAIT))]);
     if (capabilities) return request(method, params);
     if (window.openai) return legacy(window.openai);
-    throw new Error('This widget is not connected to a chat.');
+    throw new Error(say('not-connected'));
   }
 
   /** @param {number} pixels */

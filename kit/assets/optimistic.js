@@ -1,4 +1,4 @@
-/* global createNote, fieldsOf, isEdited, twinOf */
+/* global createDraftNote, fieldsOf, isEdited, resetForm, say, twinOf */
 /* exported anticipate */
 
 /**
@@ -44,8 +44,7 @@ function takeDraft(form) {
     const { value, checked, files } = field;
     return { field, entry: files ? {} : { value, checked } };
   });
-  // Through the prototype, because a field named `reset` hides the form's method.
-  if (form.matches('form')) HTMLFormElement.prototype.reset.call(form);
+  if (form.matches('form')) resetForm(form);
   return draft;
 }
 
@@ -62,19 +61,14 @@ function returnDraft(root, sender, draft) {
     for (const { field, entry } of draft) Object.assign(twinOf(root, field) ?? {}, entry);
     return;
   }
-  const textContent = `Not saved: ${draft.map(({ entry }) => entry.value).join(' ')}`;
-  const dismiss = () => {
-    note.remove();
-    twinOf(root, draft[0].field)?.focus();
-  };
-  const note = createNote({ className: 'draft', textContent }, {
-    Edit() {
+  const note = createDraftNote(`${say('not-saved')} ${draft.map(({ entry }) => entry.value).join(' ')}`, {
+    [say('edit')]() {
       const displaced = takeDraft(twinOf(root, form) ?? form);
-      dismiss();
+      note.remove();
+      twinOf(root, draft[0].field)?.focus();
       returnDraft(root, form, draft);
       returnDraft(root, form, displaced);
     },
-    Discard: dismiss,
   });
   form.append(note);
 }

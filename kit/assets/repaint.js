@@ -1,21 +1,31 @@
-/* global fieldsOf, isEdited */
-/* exported keyOf, twinOf, rescueFocus, noteUnfinished */
+/* global fieldsOf */
+/* exported formKeyOf, keyOf, twinOf, reveal, rescueFocus, notePlace */
+
+/**
+ * Names a form in a way that outlives a re-render. The forms of a list differ in the record that they name.
+ * @param {HTMLFormElement | null} form
+ */
+function formKeyOf(form) {
+  const record = form?.getAttribute('id') ?? form?.querySelector('[type=hidden]')?.getAttribute('value');
+  return [form?.dataset.tool, record].join();
+}
 
 /**
  * Names a control in a way that outlives a re-render.
  * @param {Element} element
  */
 function keyOf(element) {
-  const [form, details] = [element.closest('form'), element.closest('details')];
-  const own = ['id', 'name', 'href', 'data-tool', 'data-set', 'data-mode', 'data-ask'];
+  const details = element.closest('details');
+  const own = ['id', 'name', 'href', 'data-tool', 'data-set', 'data-mode', 'data-ask', 'data-without'];
+  const attributes = own.map((name) => element.getAttribute(name));
   return JSON.stringify([
     element.tagName,
-    own.map((name) => element.getAttribute(name)),
+    attributes,
     element.matches('button,[type=checkbox],[type=radio]') && element.getAttribute('value'),
-    details?.id || details?.children[0]?.textContent,
-    form?.dataset.tool,
-    // The forms of a list differ only in the record that their first hidden field names.
-    form?.getAttribute('id') ?? form?.querySelector('[type=hidden]')?.getAttribute('value'),
+    element.matches('button') && !attributes.some(Boolean) && element.textContent,
+    details?.id || [details?.children[0]?.textContent, details?.querySelector('[value]')?.getAttribute('value')],
+    element.closest('[data-item]')?.id,
+    formKeyOf(element.closest('form')),
   ]);
 }
 
@@ -33,6 +43,14 @@ function twinOf(root, element) {
 }
 
 /**
+ * Opens every `<details>` around an element.
+ * @param {Element | null} element
+ */
+function reveal(element) {
+  for (; element; element = element.parentElement) if (element.matches('details')) element.setAttribute('open', '');
+}
+
+/**
  * Keeps a keyboard user in the view when the control that had focus is hidden or gone.
  * @param {HTMLElement} root
  * @param {Element | undefined} control
@@ -46,31 +64,24 @@ function rescueFocus(root, control, preventScroll = true) {
 }
 
 /**
- * Notes edited fields, waiting drafts, open sections and focus before `root` is re-rendered.
+ * Notes the open sections and the focus before `root` is re-rendered. A section whose form was saved closes.
  * @param {HTMLElement} root
- * @param {Map<Field, string>} taken Values that the server has taken. Their fields start afresh unless edited since.
+ * @param {Saved} saved
  * @returns {(isSameView: boolean) => void} Puts them back.
  */
-function noteUnfinished(root, taken) {
-  const edited = fieldsOf(root).filter((it) => taken.get(it) !== it.value && !it.dataset.tool && isEdited(it));
-  const opened = [...root.querySelectorAll('details[open]')].filter((it) => !fieldsOf(it).some((at) => taken.has(at)));
-  const drafts = [...root.querySelectorAll('form>.draft')];
+function notePlace(root, { values }) {
+  const opened = [...root.querySelectorAll('details[open]')].filter((it) => !fieldsOf(it).some((at) => values.has(at)));
   const focused = /** @type {HTMLInputElement} */ (document.activeElement);
   const hasFocus = root.contains(focused);
-  const { selectionStart, selectionEnd } = focused ?? {};
+  const { value, selectionStart, selectionEnd } = focused ?? {};
   return (isSameView) => {
     /** @type {(element: Element) => any} */
     const find = (element) => (isSameView ? twinOf(root, element) : undefined);
-    for (const field of /** @type {HTMLInputElement[]} */ (edited)) {
-      const { files, value, checked } = field;
-      // A script cannot read text that the browser finds malformed, so the field that holds it is kept whole.
-      if (field.validity.badInput) find(field)?.replaceWith(field);
-      else Object.assign(find(field) ?? {}, files ? { files } : { value, checked });
-    }
-    for (const note of drafts) find(/** @type {Element} */ (note.parentElement))?.append(note);
     for (const details of opened) find(details)?.setAttribute('open', '');
     if (!hasFocus) return;
-    const twin = find(focused);
+    let twin = find(focused);
+    // Rows have moved, and the next keystroke would edit another one.
+    if (/\.\d/.test(focused.name) && twin?.value !== value) twin = undefined;
     twin?.focus({ preventScroll: true });
     if (typeof selectionStart === 'number') twin?.setSelectionRange(selectionStart, selectionEnd);
     rescueFocus(root, twin, isSameView);

@@ -1,4 +1,4 @@
-/* global mountView, connectHost, withWidgetPass */
+/* global mountView, connectHost, withWidgetPass, inLanguage, language, say, setLanguage */
 
 // Takes results from the host to the frontend's frame, or shows them here when no frame loads.
 {
@@ -10,11 +10,15 @@
   const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
   /** @type {WrapperConfig} */
   const config = JSON.parse(element('config').textContent ?? '');
-  const [stage, root] = [element('stage'), element('view')];
+  const stage = element('stage');
+  const root = element('view');
 
   /** @type {ViewContext} */
-  let context = {};
-  /** @type {MountedView | undefined} */
+  let context = {
+    locale: navigator.language,
+    reads: Object.keys(config.tools).filter((name) => !config.tools[name].writes),
+  };
+  /** @type {ViewScreen | undefined} */
   let screen;
   /** @type {Shown | string | undefined} The latest result, or why there is none. */
   let current;
@@ -34,6 +38,16 @@
   /** @param {ToolResult} result */
   const textOf = (result) => result.content?.map((block) => block.text ?? '').join(' ') ?? '';
 
+  /**
+   * @param {ToolResult} result
+   * @returns {Failure}
+   */
+  function failureOf(result) {
+    const { error, messages, field, code } = result._meta?.['app/error'] ?? {};
+    const message = messages ? inLanguage(messages) : (error ?? (textOf(result) || say('did-not-work')));
+    return { message, field, code, language: error && !messages ? 'en' : language };
+  }
+
   /** @param {Shown | string | undefined} next */
   function present(next) {
     current = next;
@@ -47,21 +61,17 @@
    * @returns {Promise<Outcome>}
    */
   async function call(name, input) {
-    if (!Object.hasOwn(config.tools, name)) return { failure: { message: `This app has no tool ${name}.` } };
+    if (!Object.hasOwn(config.tools, name)) return { failure: { message: `${say('no-such-tool')} ${name}` } };
     const { view, writes } = config.tools[name];
     /** @type {ToolResult} */
     const result = await callTool(name, input)
       .catch((error) => ({ isError: true, content: [{ text: error.message }] }));
     const data = result.structuredContent;
-    if (result.isError || !data) {
-      const { error, field, code } = result._meta?.['app/error'] ?? {};
-      return { failure: { message: error ?? (textOf(result) || 'That did not work. Try again.'), field, code } };
-    }
+    if (result.isError || !data) return { failure: failureOf(result) };
     if (writes) {
       // Each update replaces the one before, and the user may make several writes before the model's next turn.
       writesMade.push(`The user called ${name} in the widget. ${textOf(result)}`);
       host.tellModel(writesMade.slice(-WRITES_TOLD).join('\n'));
-      actions.saveState({ outdated: true });
     }
     if (!view && typeof data.url === 'string') await actions.openLink(data.url);
     return view ? { shown: { view, data } } : {};
@@ -109,23 +119,32 @@
     return (await fetchView(current.view, { ...(readInput ?? toolInput), ...current.data }))?.shown;
   }
 
+  /** Shows the record as it is now, unless the user has moved on before the answer comes. */
+  async function refresh() {
+    const before = current;
+    const shown = await fetchCurrent();
+    if (shown && current === before && JSON.stringify(shown) !== JSON.stringify(before)) present(shown);
+  }
+
   /**
    * Fetches the result that the host should have pushed.
    * @param {string} [fallback] What to show if no tool can.
    */
   async function refetch(fallback) {
-    const [before, turn] = [current, ++refetches];
+    const before = current;
+    const fetchNumber = ++refetches;
     const outcome = await fetchView(config.view, toolInput);
     if (!outcome) return fallback && !current && present(fallback);
     const { shown, failure } = outcome;
-    if (turn === refetches && current === before && (shown || !before)) present(shown ?? failure?.message);
+    if (fetchNumber === refetches && current === before && (shown || !before)) present(shown ?? failure?.message);
   }
 
   /** @param {ToolResult} result */
   function receive(result) {
-    if (result.isError) return hasUserActed || present(textOf(result) || 'That did not work. Ask again.');
+    if (result.isError) return hasUserActed || present(failureOf(result).message);
     const data = result.structuredContent ?? {};
-    const [keys, json] = [Object.keys(data), JSON.stringify(data)];
+    const keys = Object.keys(data);
+    const json = JSON.stringify(data);
     const isUsable = keys.length && keys.every((key) => config.fields.includes(key));
     // Hosts repeat the first result, and it may come after the user has moved on.
     if (json === pushed || (pushed && !isUsable)) return;
@@ -133,29 +152,31 @@
     pushed = json;
     if (isLate) return;
     // What was fetched while waiting may predate this call, so a stripped result is always fetched.
-    if (!isUsable) return refetch(textOf(result) || 'The result did not reach this widget. Ask again.');
+    // Its text is for the model and in English, so only a reader of English gets it as a last resort.
+    if (!isUsable) return refetch((language === 'en' && textOf(result)) || say('result-did-not-arrive'));
     present({ view: config.view, data });
-    // A reopened conversation holds the result from before the widget's own writes.
-    if (context.state?.outdated && !hasUserActed) refetch();
+    // A reopened conversation replays an old result, and no host says whether this is one.
+    refresh();
   }
 
-  /** @param {MountedView} next */
+  /** @param {ViewScreen} next */
   function use(next) {
     screen = next;
     next.setContext(context);
     present(current);
   }
 
-  function goFrameless() {
+  /** @param {Typing[]} [typing] What the frame held. */
+  function goFrameless(typing = []) {
     if (isFrameless) return;
     isFrameless = true;
     element('frame')?.remove();
     root.hidden = false;
-    use(mountView(root, actions, async (shown) => {
-      const result = await host.callTool('render_view', shown);
-      if (result.isError || !result.structuredContent) throw new Error(textOf(result) || 'This could not be shown.');
-      return result.structuredContent.html;
-    }));
+    const view = mountView(root, actions, async ({ view, data }, locale) => {
+      return (await host.callTool('render_view', { view, data, locale })).structuredContent?.html;
+    });
+    view.adopt(typing);
+    use(view);
   }
 
   /**
@@ -164,9 +185,9 @@
    * @param {MessagePort} port
    */
   function useFrame(frame, port) {
-    port.onmessage = async ({ data: { type, id, name, values, height } }) => {
+    port.onmessage = async ({ data: { type, id, name, values, height, typing } }) => {
       if (type === 'height') frame.style.height = `${Number(height)}px`;
-      if (type === 'unreachable') goFrameless();
+      if (type === 'unreachable') goFrameless(JSON.parse(typing));
       if (type === 'action' && Object.hasOwn(actions, name)) {
         port.postMessage({ type: 'reply', id, value: await /** @type {Json} */ (actions)[name](...values) });
         // The frame that asked has gone, so it cannot show the answer.
@@ -174,6 +195,7 @@
       }
     };
     root.hidden = true;
+    frame.title = say('frame-title');
     frame.hidden = false;
     /** @param {string} type */
     const relay = (type) => (/** @type {unknown} */ value) => port.postMessage({ type, value });
@@ -185,6 +207,7 @@
     if (height !== reportedHeight) host.resize((reportedHeight = height));
   }
 
+  setLanguage(navigator.language);
   const host = connectHost(config, {
     input: (input) => (toolInput = input),
     toolName: (name) => (toolName = name),
@@ -195,12 +218,15 @@
       const state = { ...change.state, ...context.state };
       context = { ...context, ...change, state, variables: { ...context.variables, ...change.variables } };
       if (context.theme) document.documentElement.style.colorScheme = context.theme;
+      setLanguage(context.locale ?? '');
+      element('frame')?.setAttribute('title', say('frame-title'));
       screen?.setContext(context);
       reportHeight();
     },
   });
   const callTool = withWidgetPass(host.callTool);
   new ResizeObserver(reportHeight).observe(stage);
+  document.addEventListener('visibilitychange', () => document.hidden || refresh());
   setTimeout(() => current || refetch(), config.rest ? 0 : RESULT_WAIT);
 
   if (config.frame) {

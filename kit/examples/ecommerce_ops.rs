@@ -107,7 +107,8 @@ impl Summary {
     fn new(orders: Vec<Order>, page: Option<usize>) -> Self {
         let is_refunded = |order: &Order| matches!(order.status, Status::Cancelled | Status::Returned);
         let total = |refunded| dollars(orders.iter().filter(|it| is_refunded(it) == refunded).map(Order::cents).sum());
-        let (revenue, refunded) = (total(false), total(true));
+        let revenue = total(false);
+        let refunded = total(true);
         let to_ship = orders.iter().filter(|order| order.status == Status::Paid).count();
         let mut orders = open_first(orders);
         Self { revenue, refunded, to_ship, pager: Pager::cut(&mut orders, page), orders }
@@ -128,13 +129,15 @@ impl View for Summary {
     const NAME: &str = "orders";
 
     fn text(&self) -> String {
-        let (Self { revenue, refunded, to_ship, .. }, rest) = (self, self.pager.text("get_revenue_summary"));
+        let Self { revenue, refunded, to_ship, .. } = self;
+        let rest = self.pager.text("get_revenue_summary");
         format!("Revenue is ${revenue}, with ${refunded} refunded. Orders to ship: {to_ship}.{rest}")
     }
 
     fn samples() -> Vec<Self> {
         let items = vec![Item { sku: "MUG".into(), quantity: 2, unit_cents: 1250 }];
-        let (id, customer) = ("A-1001".into(), "Example Cafe".into());
+        let id = "A-1001".into();
+        let customer = "Example Cafe".into();
         vec![Self::new(vec![Order { id, customer, items, status: Status::Paid, tracking: None }], None)]
     }
 }

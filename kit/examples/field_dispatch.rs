@@ -105,7 +105,8 @@ impl Board {
             Job { minutes_left: left.num_seconds().div_euclid(60), at_risk: left * 4 < order.due - order.opened, order }
         };
         let mut jobs: Vec<_> = active_by_due(orders).into_iter().map(job).collect();
-        let (active, at_risk) = (jobs.len(), jobs.iter().filter(|job| job.at_risk).count());
+        let active = jobs.len();
+        let at_risk = jobs.iter().filter(|job| job.at_risk).count();
         Self { active, at_risk, pager: Pager::cut(&mut jobs, page), jobs }
     }
 }
@@ -124,7 +125,8 @@ impl View for Board {
     const NAME: &str = "dispatch-board";
 
     fn text(&self) -> String {
-        let (Self { active, at_risk, .. }, rest) = (self, self.pager.text("get_sla_risk"));
+        let Self { active, at_risk, .. } = self;
+        let rest = self.pager.text("get_sla_risk");
         format!("Active work orders: {active}. At risk of missing their SLA, or overdue: {at_risk}.{rest}")
     }
 

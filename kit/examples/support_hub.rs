@@ -255,7 +255,8 @@ async fn triage(call: Hub, Triage { id, priority, assignee }: Triage) -> Result<
             Status::New => Status::Open,
             unchanged => unchanged,
         };
-        (ticket.priority, ticket.assignee) = (priority, Some(assignee));
+        ticket.priority = priority;
+        ticket.assignee = Some(assignee);
         Ok(())
     })
 }

@@ -33,6 +33,7 @@ pub(crate) struct AppEntry {
     pub id: String,
     pub name: String,
     pub description: String,
+    pub version: String,
     pub tools: Vec<ToolEntry>,
     pub views: Views,
     pub style: &'static str,
@@ -56,12 +57,19 @@ impl<S: Send + Sync + 'static> App<S> {
             id: id.into(),
             name: name.into(),
             description: description.into(),
+            version: "0.0.0".into(),
             tools: Vec::new(),
             views: Views::default(),
             style: "",
             resources: Vec::new(),
         };
         Self { state, entry }
+    }
+
+    /// The version that hosts and `/docs` are told, such as `env!("CARGO_PKG_VERSION")`. It is 0.0.0 until set.
+    pub fn version(mut self, version: &str) -> Self {
+        self.entry.version = version.into();
+        self
     }
 
     /// Adds a tool whose result is shown as a widget.

@@ -33,7 +33,7 @@ impl Caller {
     }
 
     pub fn has_role(&self, role: &str) -> bool {
-        self.roles.iter().any(|held| held == role)
+        self.roles.iter().any(|own| own == role)
     }
 }
 
@@ -44,7 +44,7 @@ impl fmt::Debug for Caller {
     }
 }
 
-/// Compares in constant time. Digests have one length, so that does not show either.
+/// Compares in constant time. Comparing digests keeps the secret's length from showing too.
 pub(crate) fn secrets_match(secret: &str, given: &str) -> bool {
     Sha256::digest(secret).ct_eq(&Sha256::digest(given)).into()
 }

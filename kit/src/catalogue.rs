@@ -16,6 +16,7 @@ pub(crate) struct AppSummary {
     pub id: String,
     pub name: String,
     pub description: String,
+    pub version: String,
 }
 
 pub(crate) struct CheckedTool {
@@ -55,8 +56,8 @@ impl Catalogue {
         if options.oauth_scopes.is_some() {
             catalogue.add_tools("", mcp::widget_pass::tool())?;
         }
-        for AppEntry { id, name, description, resources, .. } in apps {
-            catalogue.apps.push(AppSummary { id, name, description });
+        for AppEntry { id, name, description, version, resources, .. } in apps {
+            catalogue.apps.push(AppSummary { id, name, description, version });
             catalogue.resources.extend(resources);
         }
         catalogue.check_names()?;
@@ -117,6 +118,11 @@ impl Catalogue {
     /// A server with one app goes by that app's name.
     pub fn name(&self) -> String {
         self.apps.iter().map(|app| app.name.as_str()).collect::<Vec<_>>().join(", ")
+    }
+
+    /// A server with several apps has the first one's version, as it has that app's id.
+    pub fn version(&self) -> &str {
+        &self.apps[0].version
     }
 
     pub fn description(&self) -> String {

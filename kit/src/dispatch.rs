@@ -89,11 +89,13 @@ impl Dispatcher {
         upload: Option<Bytes>,
     ) -> Result<Reply> {
         let name = tool.entry.tool.name.as_str();
-        let (started, now) = (Instant::now(), (self.clock)());
+        let started = Instant::now();
+        let now = (self.clock)();
         // Here as well as around the request, because a call over legacy SSE outlives the request that brought it.
         let outcome = tokio::time::timeout(self.time_limit, run(tool, caller, now, arguments, upload)).await;
         let outcome = outcome.unwrap_or_else(|_| Err(Error::unavailable(words::took_too_long())));
-        let (failure, elapsed) = (outcome.as_ref().err().map(|error| error.code), started.elapsed());
+        let failure = outcome.as_ref().err().map(|error| error.code);
+        let elapsed = started.elapsed();
         let is_plain_absence = outcome.as_ref().is_err_and(|error| error.is_plain_absence);
         self.gatekeeper.record(CallRecord { caller, tool: name, failure, is_plain_absence, at: now, elapsed }).await;
         tracing::info!(

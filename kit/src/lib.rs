@@ -5,6 +5,7 @@
 //! context of its template.
 
 mod app;
+#[cfg(feature = "bridge")]
 pub mod bridge;
 mod caller;
 mod catalogue;
@@ -21,12 +22,14 @@ mod rest;
 mod schema;
 mod server;
 mod store;
+#[cfg(feature = "testing")]
 pub mod testing;
 mod tool;
 pub mod ui;
 mod view;
 
 /// The kit's own messages, from `locales`.
+#[allow(dead_code, reason = "scripts look their messages up by key, so those functions are never called")]
 mod words {
     include!(concat!(env!("OUT_DIR"), "/words.rs"));
 }
@@ -43,7 +46,7 @@ pub use tool::{Access, Answer, Call, NoInput, Reply, Tool};
 pub use view::{View, Views};
 
 /// Compiles the guide's code. Only doctests read the file, so a package builds without it.
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "testing"))]
 #[doc = include_str!("../../docs/build-an-app.md")]
 struct Guide;
 

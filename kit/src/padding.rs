@@ -14,8 +14,8 @@ pub(crate) fn remove(arguments: &mut Value, schema: &Value) {
 }
 
 fn clean(value: &mut Value, schema: &Value, quoted_bytes_left: &mut usize) {
-    if let Some(meant) = value.as_str().and_then(|text| unquoted(text, schema, quoted_bytes_left)) {
-        *value = meant;
+    if let Some(parsed) = value.as_str().and_then(|text| unquoted(text, schema, quoted_bytes_left)) {
+        *value = parsed;
     }
     match value {
         Value::Object(members) => members.retain(|name, member| {

@@ -2,6 +2,8 @@ use askama::Template;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::words;
+
 const ROWS_PER_PAGE: usize = 25;
 
 /// Which part of a long list a view holds. Put it in the view under `#[serde(flatten)]`.

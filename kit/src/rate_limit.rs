@@ -48,7 +48,8 @@ mod tests {
 
     #[test]
     fn a_sweep_does_not_pardon_a_caller_over_the_limit() {
-        let (limit, caller) = (RateLimit::per_minute(NonZeroU32::MIN), "busy".to_owned());
+        let limit = RateLimit::per_minute(NonZeroU32::MIN);
+        let caller = "busy".to_owned();
         let admitted = (0..3 * FEWEST_REQUESTS_PER_SWEEP).filter(|_| limit.count(&caller).is_ok());
         assert_eq!(admitted.count(), 1);
     }

@@ -88,7 +88,8 @@ test('a double click, a wrong account and then the right one connect, until the 
   await auth(authProvider, { serverUrl });
   await page.goto(authProvider.held.signInUrl);
   // The answer is slow, so that the second click is sent too.
-  await page.route('**/oauth/consent', (route) => setTimeout(() => route.continue().catch(() => {}), 300), { times: 2 });
+  const delay = (route) => setTimeout(() => route.continue().catch(() => {}), 300);
+  await page.route('**/oauth/consent', delay, { times: 2 });
   await button(page, 'Continue').dblclick({ delay: 50 });
   await signInAtProvider(page, 'ada@private.example');
   await assertShows(page, 'You came as ada@private.example', 'Please ask your HR team');

@@ -91,7 +91,8 @@ impl Bridge {
     /// Runs the model's tool calls until it answers in words.
     pub async fn ask(&self, question: &str) -> anyhow::Result<String> {
         anyhow::ensure!(!question.trim().is_empty(), "give a question to ask");
-        let (client, server_client) = (self.client_for(&self.base_url)?, self.client_for(&self.server_url)?);
+        let client = self.client_for(&self.base_url)?;
+        let server_client = self.client_for(&self.server_url)?;
         let dialect = self.provider.dialect();
         let server = ToolServer::discover(&server_client, &self.server_url, self.server_key.as_deref()).await?;
         let mut messages = vec![serde_json::json!({ "role": "user", "content": question })];
@@ -125,7 +126,8 @@ impl Bridge {
     }
 
     async fn reply_of(&self, response: reqwest::Response) -> anyhow::Result<Value> {
-        let (status, prefix) = (response.status(), self.provider.dialect().prefix());
+        let status = response.status();
+        let prefix = self.provider.dialect().prefix();
         let reply: reqwest::Result<Value> = response.json().await;
         if !status.is_success() {
             let reply = reply.unwrap_or_default();

@@ -20,7 +20,9 @@ pub async fn read_body(request: &Request, body: Body, limit: usize) -> Result<By
     if declared.is_some_and(|length| length > limit as u64) {
         return Err(too_large());
     }
-    let (mut chunks, mut length, mut kept) = (std::pin::pin!(body.into_bytes_stream()), 0, Some(Vec::new()));
+    let mut chunks = std::pin::pin!(body.into_bytes_stream());
+    let mut length = 0;
+    let mut kept = Some(Vec::new());
     while let Some(chunk) = chunks.next().await {
         let chunk = chunk.map_err(|_| Error::invalid("", "The request ended before its body did."))?;
         length += chunk.len();
@@ -47,7 +49,9 @@ pub(crate) async fn read_json_bytes(request: &Request, body: Body, limit: usize)
 
 /// Counts without parsing, by the separators that stand outside strings.
 fn count_values(json: &[u8]) -> usize {
-    let (mut bytes, mut in_string, mut values) = (json.iter(), false, 0);
+    let mut bytes = json.iter();
+    let mut in_string = false;
+    let mut values = 0;
     while let Some(byte) = bytes.next() {
         match byte {
             b'\\' => _ = bytes.next(),

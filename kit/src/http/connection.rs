@@ -39,26 +39,26 @@ const WAIT_AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(20);
 
 /// A token for each open connection, of which each request under way on it holds a copy.
 #[derive(Clone, Default)]
-pub(super) struct Peers(Arc<RwLock<HashMap<SocketAddr, Arc<()>>>>);
+pub(super) struct BusyConnections(Arc<RwLock<HashMap<SocketAddr, Arc<()>>>>);
 
-impl Peers {
+impl BusyConnections {
     /// Keeps the request's connection open while the result is held. The request has a time limit of its own.
     pub fn keep_open(&self, request: &Request) -> Option<Arc<()>> {
         self.0.read().unwrap_or_else(PoisonError::into_inner).get(request.remote_addr().as_socket_addr()?).cloned()
     }
 
     fn is_kept_open(&self, peer: &SocketAddr) -> bool {
-        let peers = self.0.read().unwrap_or_else(PoisonError::into_inner);
-        peers.get(peer).is_some_and(|token| Arc::strong_count(token) > 1)
+        let busy = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        busy.get(peer).is_some_and(|token| Arc::strong_count(token) > 1)
     }
 }
 
-pub(super) struct Connections(pub TcpAcceptor, pub Peers);
+pub(super) struct TimedAcceptor(pub TcpAcceptor, pub BusyConnections);
 
 pub(super) struct Connection {
     socket: TcpStream,
     peer: SocketAddr,
-    peers: Peers,
+    busy: BusyConnections,
     client_has_gone: bool,
     checks: Interval,
     /// Whether anything has been read since the last write.
@@ -66,7 +66,7 @@ pub(super) struct Connection {
     time_left: Duration,
 }
 
-impl Acceptor for Connections {
+impl Acceptor for TimedAcceptor {
     type Io = Connection;
 
     fn local_addr(&self) -> Vec<LocalAddr> {
@@ -86,18 +86,18 @@ impl Acceptor for Connections {
 }
 
 impl Connection {
-    fn new(socket: TcpStream, peer: SocketAddr, peers: Peers) -> Self {
-        peers.0.write().unwrap_or_else(PoisonError::into_inner).insert(peer, Arc::default());
+    fn new(socket: TcpStream, peer: SocketAddr, busy: BusyConnections) -> Self {
+        busy.0.write().unwrap_or_else(PoisonError::into_inner).insert(peer, Arc::default());
         let mut checks = tokio::time::interval_at(Instant::now() + CHECK_EVERY, CHECK_EVERY);
         checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        Self { socket, peer, peers, client_has_gone: false, checks, is_mid_request: false, time_left: IDLE_LIMIT }
+        Self { socket, peer, busy, client_has_gone: false, checks, is_mid_request: false, time_left: IDLE_LIMIT }
     }
 
     /// Waits for the client, and fails once its time is up.
     fn poll_stalled<T>(&mut self, context: &mut Context) -> Poll<Result<T>> {
         while !self.time_left.is_zero() {
             ready!(self.checks.poll_tick(context));
-            if !self.peers.is_kept_open(&self.peer) {
+            if !self.busy.is_kept_open(&self.peer) {
                 self.time_left = self.time_left.saturating_sub(CHECK_EVERY);
             }
         }
@@ -109,14 +109,15 @@ impl Connection {
         if written.is_pending() {
             return self.poll_stalled(context);
         }
-        (self.is_mid_request, self.time_left) = (false, IDLE_LIMIT);
+        self.is_mid_request = false;
+        self.time_left = IDLE_LIMIT;
         written
     }
 }
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        self.peers.0.write().unwrap_or_else(PoisonError::into_inner).remove(&self.peer);
+        self.busy.0.write().unwrap_or_else(PoisonError::into_inner).remove(&self.peer);
     }
 }
 
@@ -128,7 +129,8 @@ impl AsyncRead for Connection {
         };
         self.client_has_gone |= room > 0 && buffer.remaining() == room;
         if !self.is_mid_request {
-            (self.is_mid_request, self.time_left) = (true, HEADERS_LIMIT);
+            self.is_mid_request = true;
+            self.time_left = HEADERS_LIMIT;
         }
         Poll::Ready(outcome)
     }

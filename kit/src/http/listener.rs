@@ -10,7 +10,7 @@ use poem::{Endpoint, EndpointExt, listener::TcpAcceptor};
 use socket2::SockRef;
 use tokio_util::sync::CancellationToken;
 
-use super::connection::{Connections, Peers};
+use super::connection::{BusyConnections, TimedAcceptor};
 
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(10);
 const BACKLOG: i32 = 4096;
@@ -49,11 +49,11 @@ impl Listener {
     ) -> BoxFuture<'static, anyhow::Result<()>> {
         let stopped = shutdown.begun();
         async move {
-            let peers = Peers::default();
+            let busy = BusyConnections::default();
             let server =
-                poem::Server::new_with_acceptor(Connections(TcpAcceptor::from_std(self.socket)?, peers.clone()));
+                poem::Server::new_with_acceptor(TimedAcceptor(TcpAcceptor::from_std(self.socket)?, busy.clone()));
             let endpoint = endpoint.around(move |next, request| {
-                let kept_open = peers.keep_open(&request);
+                let kept_open = busy.keep_open(&request);
                 async move {
                     let _until_answered = kept_open;
                     Ok(next.get_response(request).await)

@@ -84,7 +84,7 @@ pub(crate) fn keep_reserved() -> Option<Arc<Reservation>> {
     CURRENT.try_with(|current| current.body.clone()).ok()
 }
 
-/// Sets what the current request holds. If there is no room for that, it holds nothing and must drop its body.
+/// Reserves `bytes` in all for the current request. If they do not fit, it loses its reservation and its body.
 pub(super) fn reserve(bytes: usize) -> bool {
     let reserve_or_release = |current: &RequestMemory| {
         let fits = current.body.resize(bytes);

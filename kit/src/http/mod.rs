@@ -33,6 +33,7 @@ pub fn random_token() -> String {
 }
 
 /// An HTTP client that checks certificates against the system's roots and follows no redirect.
+#[cfg(feature = "client")]
 pub fn client() -> reqwest::ClientBuilder {
     reqwest::Client::builder().redirect(reqwest::redirect::Policy::none())
 }

@@ -16,7 +16,7 @@ use serde_json::{Value, from_value, json};
 
 use super::{
     descriptor::{describe_resources, describe_tool, result_meta, wrapper_meta},
-    structured::Bypass,
+    structured::ReplyPatch,
     widget_pass,
 };
 use crate::{Caller, Dispatcher, ui::MCP_APP_MIME};
@@ -48,7 +48,7 @@ impl Handler {
             "serverInfo": {
                 "name": catalogue.apps[0].id,
                 "title": catalogue.name(),
-                "version": env!("CARGO_PKG_VERSION"),
+                "version": catalogue.version(),
             },
             "instructions": catalogue.description(),
             "capabilities": {
@@ -68,7 +68,7 @@ fn caller_of(context: &RequestContext<RoleServer>) -> Result<&Arc<Caller>, Error
     from_head.or(context.extensions.get()).ok_or_else(|| ErrorData::internal_error("The call has no caller.", None))
 }
 
-fn bypass_of(context: &RequestContext<RoleServer>) -> Option<&Bypass> {
+fn patch_of(context: &RequestContext<RoleServer>) -> Option<&ReplyPatch> {
     context.extensions.get::<Parts>()?.extensions.get()
 }
 
@@ -86,7 +86,7 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        bypass_of(&context).inspect(|bypass| bypass.expect_tool_list());
+        patch_of(&context).inspect(|patch| patch.expect_tool_list());
         let allowed = self.0.dispatcher.catalogue.tools_for(caller_of(&context)?);
         let tools = allowed.map(|tool| self.0.tools[&tool.entry.tool.name].0.clone()).collect();
         Ok(ListToolsResult::with_all_items(tools).with_ttl_ms(CACHE_MILLISECONDS).with_cache_scope(CacheScope::Private))
@@ -107,9 +107,9 @@ impl ServerHandler for Handler {
         };
         Ok(match outcome {
             Ok(reply) => {
-                let data = match bypass_of(&context) {
+                let data = match patch_of(&context) {
                     _ if !reply.json.starts_with('{') => None,
-                    Some(bypass) => Some(bypass.hold(reply.json)),
+                    Some(patch) => Some(patch.defer_content(reply.json)),
                     None => Some(reply.data().map_err(|error| ErrorData::internal_error(error.to_string(), None))?),
                 };
                 let mut result = CallToolResult::success(vec![ContentBlock::text(reply.text)]);

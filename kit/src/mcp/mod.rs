@@ -22,7 +22,7 @@ use poem::{
 use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
 };
-use structured::Bypass;
+use structured::ReplyPatch;
 
 use crate::{Dispatcher, Error, http, http::Shutdown};
 
@@ -61,13 +61,13 @@ async fn exchange(
     *message.headers_mut() = request.headers().clone();
     // Replies are always JSON, so a client that did not offer to take a stream need not be refused.
     message.headers_mut().insert(header::ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
-    let bypass = Bypass::default();
+    let patch = ReplyPatch::default();
     message.extensions_mut().insert(caller);
-    message.extensions_mut().insert(bypass.clone());
+    message.extensions_mut().insert(patch.clone());
 
     let (head, reply) = Box::pin(service.handle(message)).await.into_parts();
     let Ok(reply) = reply.collect().await;
-    let mut response = Response::builder().status(head.status).body(bypass.complete(reply.to_bytes()));
+    let mut response = Response::builder().status(head.status).body(patch.complete(reply.to_bytes()));
     *response.headers_mut() = head.headers;
     Ok(response)
 }

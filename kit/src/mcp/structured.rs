@@ -16,16 +16,16 @@ const KEY: &str = "\"structuredContent\":";
 const STAND_IN: &str = "{}";
 
 #[derive(Clone, Default)]
-pub(super) struct Bypass(Arc<OnceLock<Addition>>);
+pub(super) struct ReplyPatch(Arc<OnceLock<Addition>>);
 
 enum Addition {
     StructuredContent(String),
     SecuritySchemes,
 }
 
-impl Bypass {
-    /// Gives the value to hand to rmcp instead.
-    pub fn hold(&self, json: String) -> Value {
+impl ReplyPatch {
+    /// Keeps `json` for the finished reply, and gives the empty object that rmcp gets in its place.
+    pub fn defer_content(&self, json: String) -> Value {
         self.0.get_or_init(|| Addition::StructuredContent(json));
         Value::Object(Map::new())
     }

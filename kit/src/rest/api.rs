@@ -92,7 +92,7 @@ impl Api {
         let Dispatcher { catalogue, options, .. } = &*self.0;
         Json(ServerInfo {
             name: catalogue.name(),
-            version: env!("CARGO_PKG_VERSION").into(),
+            version: catalogue.version().into(),
             port: options.port,
             app_count: catalogue.apps.len(),
             tool_count: self.model_tools(&caller.0).count(),

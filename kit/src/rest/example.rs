@@ -53,7 +53,8 @@ fn least(schema: &Value, name: &str) -> Value {
 /// Points the routes that take any tool at one that changes nothing, and the resource route at a real resource.
 pub(super) fn add_to_fixed_routes(paths: &mut Value, catalogue: &Catalogue) -> anyhow::Result<()> {
     if let Some(tool) = catalogue.tools.iter().find(|tool| tool.entry.tool.effect == Effect::Read) {
-        let (name, arguments) = (&tool.entry.tool.name, arguments(tool, catalogue)?);
+        let name = &tool.entry.tool.name;
+        let arguments = arguments(tool, catalogue)?;
         set_body(&mut paths["/invoke"]["post"], &json!({ "tool": name, "parameters": arguments }));
         for path in ["/tools/{name}", "/invoke/{name}"] {
             paths[path]["post"]["parameters"][0]["example"] = json!(name);

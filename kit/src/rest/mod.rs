@@ -21,7 +21,7 @@ const DOCS_POLICY: &str = "default-src 'self' 'unsafe-inline' data: blob:; frame
 
 pub(crate) fn routes(route: Route, dispatcher: &Arc<Dispatcher>) -> anyhow::Result<Route> {
     let catalogue = &dispatcher.catalogue;
-    let service = OpenApiService::new(api::Api(dispatcher.clone()), catalogue.name(), env!("CARGO_PKG_VERSION"))
+    let service = OpenApiService::new(api::Api(dispatcher.clone()), catalogue.name(), catalogue.version())
         .description(catalogue.description());
     let fixed_routes = service.spec();
     let document = document::complete(serde_json::from_str(&fixed_routes)?, catalogue)?;

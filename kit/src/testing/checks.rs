@@ -20,7 +20,8 @@ pub(super) fn of_catalogue(catalogue: &Catalogue, descriptors: &[Value]) -> Vec<
 
 fn of_descriptor(tool: &Value) -> Vec<String> {
     let length = |text: &Value| text.as_str().map_or(0, |text| text.chars().count());
-    let (schema, meta) = (&tool["inputSchema"], &tool["_meta"]);
+    let schema = &tool["inputSchema"];
+    let meta = &tool["_meta"];
     let hints = ["readOnlyHint", "destructiveHint", "openWorldHint"];
     let statuses = ["openai/toolInvocation/invoking", "openai/toolInvocation/invoked"];
     let rules = [

@@ -39,7 +39,8 @@ impl TestServer {
 
     /// For a server whose options already name the listener's port.
     pub fn on(listener: Listener, server: Server) -> Self {
-        let (url, shutdown) = (format!("http://localhost:{}", listener.address().port()), Shutdown::default());
+        let url = format!("http://localhost:{}", listener.address().port());
+        let shutdown = Shutdown::default();
         let (endpoint, dispatcher) = server.build(&shutdown).expect("a valid catalogue");
         tokio::spawn(listener.serve(endpoint, &shutdown));
         Self { url, dispatcher, shutdown }

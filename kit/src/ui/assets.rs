@@ -1,19 +1,24 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
-use serde_json::Value;
+use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
 use super::compact;
+use crate::words;
 
 /// Colours, type and controls that follow the host's theme.
 pub const BASE_STYLE: &str = include_str!("../../assets/base.css");
 
 /// Defines `mountView`, for a page of your own that shows views.
 pub const VIEW_RUNTIME: &str = concat!(
+    include_str!("../../assets/words.js"),
     include_str!("../../assets/locale.js"),
     include_str!("../../assets/fields.js"),
     include_str!("../../assets/optimistic.js"),
     include_str!("../../assets/repaint.js"),
     include_str!("../../assets/notes.js"),
+    include_str!("../../assets/typing.js"),
+    include_str!("../../assets/clicks.js"),
+    include_str!("../../assets/unsaved.js"),
     include_str!("../../assets/view.js"),
 );
 
@@ -31,8 +36,10 @@ pub(super) const REST_SCRIPT: &str = include_str!("../../assets/rest.js");
 pub struct Script(String);
 
 impl Script {
+    /// Adds each of the kit's messages that the sources name as `say('key')`, in every language.
     pub fn new(sources: &[&str]) -> Self {
-        Self(format!("(() => {{\n'use strict';\n{}\n}})();", compact::script(&sources.concat())))
+        let code = compact::script(&sources.concat());
+        Self(format!("(() => {{\n'use strict';\nconst WORDS={};\n{code}\n}})();", script_json(&words_used_by(&code))))
     }
 
     pub fn text(&self) -> &str {
@@ -43,6 +50,15 @@ impl Script {
     pub fn policy(&self) -> String {
         format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(&self.0)))
     }
+}
+
+fn words_used_by(code: &str) -> Value {
+    let keys = code.split("say('").skip(1).filter_map(|rest| Some(rest.split_once('\'')?.0));
+    let translated = keys.filter_map(|key| words::CATALOG.keys().iter().find(|known| **known == key)).map(|key| {
+        let translations = words::CATALOG.phrase(key, Vec::new()).translations();
+        (key.to_string(), translations.into_iter().collect())
+    });
+    translated.collect::<Map<_, _>>().into()
 }
 
 /// JSON that cannot end the `<script>` that it stands in.

@@ -2,33 +2,34 @@
 
 struct Language {
     /// Whether two characters mean the same without a space between them.
-    can_touch: fn(char, char) -> bool,
+    needs_no_space: fn(char, char) -> bool,
     /// The characters after which a line break means nothing.
-    continuers: &'static [char],
+    joining_ends: &'static [char],
     /// The separator that means nothing before a closing brace.
     separator: char,
 }
 
 pub(super) fn style(source: &str) -> String {
     // A space before a colon stays, because `a :hover` and `a:hover` select different elements.
-    let can_touch = |before, after| "{};,>:".contains(before) || "{};,>".contains(after);
-    Language { can_touch, continuers: &['{', '}', ';', ','], separator: ';' }.compact(source)
+    let needs_no_space = |before, after| "{};,>:".contains(before) || "{};,>".contains(after);
+    Language { needs_no_space, joining_ends: &['{', '}', ';', ','], separator: ';' }.compact(source)
 }
 
 pub(super) fn script(source: &str) -> String {
     // Two signs stay apart, because `a - -b` is not `a--b`.
-    let can_touch = |before, after| {
+    let needs_no_space = |before, after| {
         let pair = [before, after];
         pair.iter().any(|it| "{}()[];,:=<>?|&!'".contains(*it))
             || pair.iter().filter(|it| "+-".contains(**it)).count() == 1
     };
-    Language { can_touch, continuers: &['{', ';', ','], separator: ',' }.compact(source)
+    Language { needs_no_space, joining_ends: &['{', ';', ','], separator: ',' }.compact(source)
 }
 
 impl Language {
     fn compact(&self, source: &str) -> String {
         let mut output = String::new();
-        let (mut in_comment, mut in_template) = (false, false);
+        let mut in_comment = false;
+        let mut in_template = false;
         for line in source.lines() {
             let code = line.trim();
             if !in_template && (in_comment || code.is_empty() || code.starts_with("//") || code.starts_with("/*")) {
@@ -38,7 +39,7 @@ impl Language {
             let rest = if in_template { line } else { self.copy_plain_start(line, &mut output) };
             output.push_str(rest);
             in_template ^= rest.matches('`').count() % 2 == 1;
-            if in_template || !rest.is_empty() || !output.ends_with(self.continuers) {
+            if in_template || !rest.is_empty() || !output.ends_with(self.joining_ends) {
                 output.push('\n');
             }
         }
@@ -65,7 +66,7 @@ impl Language {
                 output.pop();
             }
             let neighbours = output.chars().next_back().zip(after.chars().next());
-            if letter != ' ' || neighbours.is_some_and(|(before, next)| !(self.can_touch)(before, next)) {
+            if letter != ' ' || neighbours.is_some_and(|(before, next)| !(self.needs_no_space)(before, next)) {
                 output.push_str(token);
             }
             rest = after;

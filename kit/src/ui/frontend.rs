@@ -49,7 +49,8 @@ pub fn frontend(views: Views, url: &Url, frame_ancestors: Option<&str>) -> anyho
     for view in &views.0 {
         let page =
             Page { title: view.title(), style: compact::style(&[BASE_STYLE, view.style].concat()), script: &script };
-        let (html, policy) = (Bytes::from(page.render()?), policy.clone());
+        let html = Bytes::from(page.render()?);
+        let policy = policy.clone();
         let serve = make_sync(move |_| {
             let response = Response::builder().content_type("text/html; charset=utf-8");
             response.header(header::CONTENT_SECURITY_POLICY, &policy).body(html.clone())

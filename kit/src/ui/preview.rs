@@ -36,6 +36,7 @@ pub(crate) fn preview_routes(
         style: [BASE_STYLE, include_str!("../../assets/preview/preview.css")].concat(),
         config: script_json(&config),
         script: Script::new(&[
+            include_str!("../../assets/words.js"),
             include_str!("../../assets/fields.js"),
             include_str!("../../assets/preview/schema-form.js"),
             include_str!("../../assets/preview/mock-host.js"),

@@ -51,9 +51,9 @@ impl Wrapper {
     pub fn new(app: &AppEntry, view: &ViewEntry, options: &Options) -> anyhow::Result<Self> {
         let title = view.title();
         let style = compact::style(&[BASE_STYLE, app.style].concat());
-        let tools: Map<_, _> = app.tools.iter().map(|entry| (entry.tool.name.clone(), relayed(entry))).collect();
-        let shower = app.tools.iter().find(|entry| entry.view == Some(view.name));
-        let fields = shower.and_then(|entry| entry.output_schema.as_ref()).map(property_names);
+        let tools: Map<_, _> = app.tools.iter().map(|entry| (entry.tool.name.clone(), tool_summary(entry))).collect();
+        let showing_tool = app.tools.iter().find(|entry| entry.view == Some(view.name));
+        let fields = showing_tool.and_then(|entry| entry.output_schema.as_ref()).map(property_names);
         let page = |frame_url: Option<String>, rest: bool| {
             let config = script_json(&json!({
                 "app": app.id, "view": view.name, "fields": fields, "tools": tools, "frame": frame_url, "rest": rest,
@@ -62,7 +62,8 @@ impl Wrapper {
             Page { title: &title, style: &style, config, script: &script, frame_url }.render()
         };
         let frame_url = options.frame_url().map(|url| format!("{}/{}", url.as_str().trim_end_matches('/'), view.name));
-        let (html, rest_html) = (page(frame_url, false)?, page(None, true)?);
+        let html = page(frame_url, false)?;
+        let rest_html = page(None, true)?;
 
         let version: String = Sha256::digest(&html)[..5].iter().map(|byte| format!("{byte:02x}")).collect();
         let uri_prefix = format!("ui://{}/{}.", app.id, view.name);
@@ -94,13 +95,13 @@ impl Wrapper {
 }
 
 /// What the wrapper must know of a tool: which view shows its result, and whether it can fetch that view again.
-fn relayed(entry: &ToolEntry) -> Value {
-    let mut relayed = json!({ "view": entry.view, "writes": entry.tool.effect != Effect::Read });
+fn tool_summary(entry: &ToolEntry) -> Value {
+    let mut tool_summary = json!({ "view": entry.view, "writes": entry.tool.effect != Effect::Read });
     if entry.tool.effect == Effect::Read && entry.view.is_some() {
-        relayed["takes"] = property_names(&entry.input_schema);
-        relayed["needs"] = entry.input_schema.get("required").cloned().unwrap_or_else(|| json!([]));
+        tool_summary["takes"] = property_names(&entry.input_schema);
+        tool_summary["needs"] = entry.input_schema.get("required").cloned().unwrap_or_else(|| json!([]));
     }
-    relayed
+    tool_summary
 }
 
 fn property_names(schema: &Value) -> Value {

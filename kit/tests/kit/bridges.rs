@@ -66,7 +66,8 @@ async fn anthropic_gets_back_its_thinking_and_all_results_in_one_message() {
 
 #[tokio::test]
 async fn a_failed_call_goes_back_to_the_model() {
-    let (server, wanted) = (TestServer::of(counter::app()), [("increment_counter", json!({ "by": "two" }))]);
+    let server = TestServer::of(counter::app());
+    let wanted = [("increment_counter", json!({ "by": "two" }))];
     let output = converse(OpenAi, &server, &wanted).await[1].body["input"][3]["output"].take();
     assert_contains(output.as_str().unwrap(), r#""field":"by""#);
     let result = converse(Anthropic, &server, &wanted).await[1].body["messages"][2]["content"][0].take();
@@ -114,7 +115,8 @@ async fn the_calls_of_a_reply_cut_short_are_not_run() {
 
 #[tokio::test]
 async fn a_silent_provider_times_out() {
-    let (server, mock) = (TestServer::of(counter::app()), MockProvider::start(OpenAi, Vec::new()));
+    let server = TestServer::of(counter::app());
+    let mock = MockProvider::start(OpenAi, Vec::new());
     let bridge = Bridge { timeout: Duration::from_millis(300), ..mock.bridge_to(&server.url) };
     assert_contains(&failure_of(bridge).await, "no answer came in time");
 }
@@ -128,7 +130,8 @@ async fn a_retry_waits_as_long_as_it_is_asked_to() {
         fails(503, &[("retry-after", "Thu, 01 Jan 2015 00:00:00 GMT")]),
         says(Anthropic, "Done."),
     ];
-    let (mock, started) = (MockProvider::start(Anthropic, replies), Instant::now());
+    let mock = MockProvider::start(Anthropic, replies);
+    let started = Instant::now();
     assert_eq!(mock.bridge_to(&server.url).ask("Hello.").await.unwrap(), "Done.");
     assert!(started.elapsed() >= Duration::from_millis(1100));
 }
@@ -152,8 +155,8 @@ async fn retries_end_with_the_reason() {
 #[tokio::test]
 async fn a_locked_or_empty_server_is_explained_before_the_provider_is_asked() {
     let mock = MockProvider::start(OpenAi, Vec::new());
-    let (locked, empty) =
-        (counter_with(|options| options.api_key = Some("sesame".into())), TestServer::of(empty_app("a")));
+    let locked = counter_with(|options| options.api_key = Some("sesame".into()));
+    let empty = TestServer::of(empty_app("a"));
     assert_contains(&failure_of(mock.bridge_to(&locked.url)).await, "401 Unauthorized. Set MCP_APPS_API_KEY");
     assert_contains(&failure_of(mock.bridge_to(&empty.url)).await, "No tools available");
     assert!(mock.received().is_empty());
@@ -161,8 +164,8 @@ async fn a_locked_or_empty_server_is_explained_before_the_provider_is_asked() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_examples_take_their_settings_from_the_environment() {
-    let (server, folder) =
-        (counter_with(|options| options.api_key = Some("sesame".into())), tempfile::tempdir().unwrap());
+    let server = counter_with(|options| options.api_key = Some("sesame".into()));
+    let folder = tempfile::tempdir().unwrap();
     let proxy = MockProvider::start(Anthropic, vec![fails(400, &[])]);
     for (provider, example, prefix) in [(OpenAi, "gpt_bridge", "OPENAI"), (Anthropic, "claude_bridge", "ANTHROPIC")] {
         let mock = MockProvider::start(provider, vec![says(provider, "It is at 0.")]);

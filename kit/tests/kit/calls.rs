@@ -55,7 +55,8 @@ async fn roles_decide_who_lists_and_calls_and_each_call_is_recorded() {
 
 #[tokio::test]
 async fn a_failure_or_a_panic_keeps_its_cause_from_the_caller() {
-    let (tool, schema) = (|name| Tool::read(name, "Breaks.", Everyone), json!({ "type": "object" }));
+    let tool = |name| Tool::read(name, "Breaks.", Everyone);
+    let schema = json!({ "type": "object" });
     let app = empty_app("a")
         .dynamic_tool(tool("fail"), schema.clone(), async |_, _| Err(anyhow::anyhow!("private cause").into()))
         .dynamic_tool(tool("panic"), schema, async |_, _| panic!("private cause"));
@@ -71,7 +72,8 @@ async fn a_failure_or_a_panic_keeps_its_cause_from_the_caller() {
 
 #[tokio::test]
 async fn a_tool_that_hangs_is_stopped_and_recorded() {
-    let (gatekeeper, tool) = (KeyIsName::default(), Tool::read("hang", "Hangs.", Everyone));
+    let gatekeeper = KeyIsName::default();
+    let tool = Tool::read("hang", "Hangs.", Everyone);
     let app = empty_app("a").dynamic_tool(tool, json!({ "type": "object" }), |_, _| std::future::pending());
     let server = TestServer::start(|options| {
         Server::new(options).app(app).gatekeeper(gatekeeper.clone()).time_limit(Duration::from_millis(20))
@@ -86,7 +88,8 @@ async fn a_tool_that_hangs_is_stopped_and_recorded() {
 #[tokio::test]
 async fn a_call_is_finished_and_recorded_when_its_client_hangs_up() {
     for transport in Transport::ALL {
-        let (gatekeeper, started) = (KeyIsName::default(), Arc::new(Notify::new()));
+        let gatekeeper = KeyIsName::default();
+        let started = Arc::new(Notify::new());
         let app = App::sharing("a", "A", "For a test.", started.clone()).dynamic_tool(
             Tool::write("save", "Saves slowly.", Everyone),
             json!({ "type": "object" }),
@@ -115,6 +118,20 @@ async fn initialize_agrees_on_each_earlier_protocol_version() {
         let reply = send(server.client().post("/mcp").json(&hello)).await;
         assert_eq!(reply.json()["result"]["protocolVersion"], version);
         assert_eq!(reply.header("mcp-session-id"), None);
+    }
+}
+
+#[tokio::test]
+async fn an_app_reports_its_own_version_and_never_the_kits() {
+    for (app, version) in [(counter::app().version("7.1.0"), "7.1.0"), (counter::app(), "0.0.0")] {
+        let server = TestServer::of(app);
+        let client = server.client();
+        let client_info = json!({ "name": "t", "version": "1" });
+        let params = json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client_info });
+        let hello = json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params });
+        assert_eq!(send(client.post("/mcp").json(&hello)).await.json()["result"]["serverInfo"]["version"], version);
+        assert_eq!(send(client.get("/")).await.json()["version"], version);
+        assert_eq!(send(client.get("/openapi.json")).await.json()["info"]["version"], version);
     }
 }
 

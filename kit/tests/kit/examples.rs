@@ -94,8 +94,8 @@ async fn todos_with_one_title_are_ticked_apart_and_a_repeated_tick_holds() {
 async fn a_ticket_follows_its_flow() {
     let server = TestServer::of(support_hub::app(Store::in_memory(Vec::new())));
     let client = server.client();
-    let (to, triage) =
-        (|status| json!({ "id": 1, "status": status }), json!({ "id": 1, "priority": "high", "assignee": "Ann" }));
+    let to = |status| json!({ "id": 1, "status": status });
+    let triage = json!({ "id": 1, "priority": "high", "assignee": "Ann" });
     client.call("create_ticket", json!({ "subject": "Locked out" })).await;
     assert_eq!(client.refused("set_ticket_status", to("resolved")).await["code"], "conflict");
     assert_eq!(client.call("triage_ticket", triage.clone()).await["tickets"][0]["status"], "open");
@@ -234,7 +234,8 @@ async fn an_order_counts_once_and_ships_before_it_arrives() {
 #[tokio::test]
 async fn work_comes_at_risk_with_time_and_is_assigned_before_it_starts() {
     let now = Arc::new(Mutex::new(DateTime::UNIX_EPOCH));
-    let (app, clock) = (field_dispatch::app(Store::in_memory(Vec::new())), now.clone());
+    let app = field_dispatch::app(Store::in_memory(Vec::new()));
+    let clock = now.clone();
     let server =
         TestServer::start(|options| Server::new(options).app(app).clock(Arc::new(move || *clock.lock().unwrap())));
     let client = server.client();

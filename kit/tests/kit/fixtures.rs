@@ -87,7 +87,8 @@ impl Answered {
 
 pub async fn send(request: RequestBuilder) -> Answered {
     let response = request.send().await.unwrap();
-    let (status, headers) = (response.status().as_u16(), response.headers().clone());
+    let status = response.status().as_u16();
+    let headers = response.headers().clone();
     Answered { status, headers, text: response.text().await.unwrap() }
 }
 

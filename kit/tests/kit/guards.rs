@@ -93,7 +93,8 @@ async fn a_listed_origin_may_read_answers_and_refusals() {
         options.allowed_origins = vec!["http://localhost:3000/".into()];
         options.api_key = Some("sesame".into());
     });
-    let (client, origin) = (server.client(), "http://localhost:3000");
+    let client = server.client();
+    let origin = "http://localhost:3000";
     let preflight = client.request(Method::OPTIONS, "/mcp").header("access-control-request-headers", "x-api-key");
     let requests = [(preflight, 204), (client.get("/apps"), 401), (client.with_key("sesame").get("/apps"), 200)];
     for (request, status) in requests {
@@ -126,7 +127,8 @@ async fn the_rate_limit_is_per_caller_and_says_how_long_to_wait() {
 async fn a_large_body_is_refused_whether_declared_or_chunked() {
     use std::io::{BufRead, BufReader, Write};
 
-    let (server, body) = (echo_server(1024), " ".repeat(1025));
+    let server = echo_server(1024);
+    let body = " ".repeat(1025);
     for path in ROUTES_WITH_A_BODY {
         send(server.client().post(path).body(body.clone())).await.assert_refused(413, "1 KiB");
         let head = format!("POST {path} HTTP/1.1\r\nhost: localhost\r\ntransfer-encoding: chunked\r\n\r\n");

@@ -16,7 +16,8 @@ use crate::{fixtures::*, process::Process};
 
 #[test]
 fn a_taken_port_names_the_setting() {
-    let (folder, holder) = (tempdir().unwrap(), Listener::bind("127.0.0.1", 0, "PORT").unwrap());
+    let folder = tempdir().unwrap();
+    let holder = Listener::bind("127.0.0.1", 0, "PORT").unwrap();
     let port = holder.address().port().to_string();
     for setting in ["PORT", "FRONTEND_PORT"] {
         let ended =
@@ -72,7 +73,8 @@ async fn sigterm_ends_open_streams_and_the_log_holds_calls_without_their_data() 
 #[tokio::test]
 async fn shutdown_lets_a_call_under_way_answer() {
     for transport in [Transport::Mcp, Transport::Rest] {
-        let (shutdown, started) = (Shutdown::default(), Arc::new(Notify::new()));
+        let shutdown = Shutdown::default();
+        let started = Arc::new(Notify::new());
         let app = App::sharing("a", "A", "For a test.", started.clone()).dynamic_tool(
             Tool::write("save", "Saves slowly.", Everyone),
             json!({ "type": "object" }),

@@ -27,13 +27,16 @@ pub struct MockProvider {
 impl MockProvider {
     /// Never answers once the replies have run out.
     pub fn start(provider: Provider, replies: Vec<Response>) -> Self {
-        let (replies, received) = (Arc::new(Mutex::new(replies.into_iter())), Arc::new(Mutex::new(Vec::new())));
+        let replies = Arc::new(Mutex::new(replies.into_iter()));
+        let received = Arc::new(Mutex::new(Vec::new()));
         let log = received.clone();
         let url = serve(make(move |mut request: Request| {
-            let (replies, log) = (replies.clone(), log.clone());
+            let replies = replies.clone();
+            let log = log.clone();
             async move {
                 let body = request.take_body().into_json().await.unwrap();
-                let (path, headers) = (request.uri().path().into(), request.headers().clone());
+                let path = request.uri().path().into();
+                let headers = request.headers().clone();
                 log.lock().unwrap().push(Received { path, headers, body });
                 let reply = replies.lock().unwrap().next();
                 let Some(reply) = reply else { return std::future::pending().await };

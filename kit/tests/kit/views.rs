@@ -26,7 +26,8 @@ fn todos_titled(title: &str) -> Value {
 
 #[tokio::test]
 async fn an_earlier_wrapper_uri_resolves_to_the_present_wrapper() {
-    let (before, after) = (TestServer::of(counter::app()), TestServer::of(counter::app().style("h1 { top: 7px }")));
+    let before = TestServer::of(counter::app());
+    let after = TestServer::of(counter::app().style("h1 { top: 7px }"));
     let old_uris = wrapper_uris(&before).await;
     assert_ne!(old_uris, wrapper_uris(&after).await);
     for (uri, mime_type) in old_uris.iter().zip(["text/html;profile=mcp-app", "text/html+skybridge"]) {
