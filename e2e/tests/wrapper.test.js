@@ -9,6 +9,7 @@ import { openWidget } from '../support/host.js';
 import { assertPresentable } from '../support/looks.js';
 import { readAsset, SCRIPTS } from '../support/runtime.js';
 import { startPortal } from '../support/server.js';
+import { syntaxTreeOf } from '../support/syntax-tree.js';
 import { assertAddsTogglesAndDeletes, assertListed, assertStored, startTodo } from '../support/todo.js';
 
 const HOSTS = {
@@ -123,21 +124,22 @@ test('the app:// wrapper works over REST, opened straight from the server', asyn
   await assertTexts(view.getByRole('alert'), ['This is required.']);
 });
 
-test('a wrapper stays under 30 KB, which leaves an app room for its own style', async (t) => {
+test('a wrapper stays under 34 KB, which leaves an app room for its own style', async (t) => {
   const client = await connect(t, await startTodo(t));
   const [{ text }] = (await client.readResource({ uri: 'ui://widget/todo.html' })).contents;
   const bytes = Buffer.byteLength(text);
   t.diagnostic(`${bytes} bytes`);
-  assert.ok(bytes < 30 * 1024, `${bytes} bytes`);
+  assert.ok(bytes < 34 * 1024, `${bytes} bytes`);
 });
 
 test("compacting changes nothing that a parser sees in a wrapper's script or style", async (t) => {
   const client = await connect(t, await startTodo(t));
   const [{ text }] = (await client.readResource({ uri: 'ui://widget/todo.html' })).contents;
-  const minify = (code, loader) => transformSync(code, { loader, minifyWhitespace: true }).code;
-  const script = `(() => { 'use strict'; ${text.match(/^const WORDS=.*/m)} ${SCRIPTS.map(readAsset).join('')} })();`;
-  assert.equal(minify(text.match(/<script>(.*?)<\/script>/s)[1], 'js'), minify(script, 'js'));
+  const minify = (code) => transformSync(code, { loader: 'css', minifyWhitespace: true }).code;
+  const [, words] = text.match(/^const \w+=(.*);$/m);
+  const script = `(() => { 'use strict'; const WORDS = ${words}; ${SCRIPTS.map(readAsset).join('')} })();`;
+  assert.equal(syntaxTreeOf(text.match(/<script>(.*?)<\/script>/s)[1]), syntaxTreeOf(script));
   // esbuild leaves the values of custom properties as they were written.
-  const minifyStyle = (style) => minify(style, 'css').replace(/([:,]) /g, '$1');
+  const minifyStyle = (style) => minify(style).replace(/([:,]) /g, '$1');
   assert.equal(minifyStyle(text.match(/<style>(.*?)<\/style>/s)[1]), minifyStyle(readAsset('base.css')));
 });

@@ -77,8 +77,8 @@ async function readFields(fields) {
     if (value === undefined) continue;
     const path = field.name.split('.');
     const last = path.length - 1;
-    path.reduce((parent, key, depth) => {
-      return (parent[key] = depth === last ? value : (parent[key] ?? (/^\d+$/.test(path[depth + 1]) ? [] : {})));
+    path.reduce((holder, key, depth) => {
+      return (holder[key] = depth === last ? value : (holder[key] ?? (/^\d+$/.test(path[depth + 1]) ? [] : {})));
     }, input);
   }
   return JSON.parse(JSON.stringify(input, (_, value) => (Array.isArray(value) ? value.filter(() => true) : value)));

@@ -46,7 +46,7 @@ impl Pager {
     }
 
     /// Previous and Next buttons that call `tool` with `page`, or nothing for a single page.
-    pub fn controls(self, tool: &str) -> impl askama::filters::HtmlSafe {
+    pub fn controls(self, tool: &str) -> impl askama::filters::HtmlSafe + askama::FastWritable {
         Controls { pager: self, tool }
     }
 

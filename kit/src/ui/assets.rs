@@ -2,7 +2,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
-use super::compact;
+use super::{compact, short_names};
 use crate::words;
 
 /// Colours, type and controls that follow the host's theme.
@@ -40,6 +40,11 @@ impl Script {
     pub fn new(sources: &[&str]) -> Self {
         let code = compact::script(&sources.concat());
         Self(format!("(() => {{\n'use strict';\nconst WORDS={};\n{code}\n}})();", script_json(&words_used_by(&code))))
+    }
+
+    /// Only for the kit's own sources, which keep to what [`short_names`] can read.
+    pub(super) fn with_short_names(self) -> Self {
+        Self(short_names::shorten(&self.0))
     }
 
     pub fn text(&self) -> &str {

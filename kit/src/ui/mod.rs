@@ -4,6 +4,8 @@ mod assets;
 mod compact;
 mod frontend;
 mod preview;
+mod short_names;
+mod tokens;
 mod wrapper;
 
 pub(crate) use assets::script_json;

@@ -1,6 +1,6 @@
 //! The resource that a host loads for a view. It holds no data and no credential.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use askama::Template;
 use schemars::JsonSchema;
@@ -22,6 +22,10 @@ use crate::{
 
 pub(crate) const MCP_APP_MIME: &str = "text/html;profile=mcp-app";
 pub(crate) const SKYBRIDGE_MIME: &str = "text/html+skybridge";
+
+static SCRIPT: LazyLock<Script> = LazyLock::new(|| Script::new(&[VIEW_RUNTIME, WRAPPER_SCRIPT]).with_short_names());
+static SCRIPT_OVER_REST: LazyLock<Script> =
+    LazyLock::new(|| Script::new(&[VIEW_RUNTIME, REST_SCRIPT, WRAPPER_SCRIPT]).with_short_names());
 
 #[derive(Template)]
 #[template(path = "wrapper.html")]
@@ -58,8 +62,8 @@ impl Wrapper {
             let config = script_json(&json!({
                 "app": app.id, "view": view.name, "fields": fields, "tools": tools, "frame": frame_url, "rest": rest,
             }));
-            let script = Script::new(&[VIEW_RUNTIME, if rest { REST_SCRIPT } else { "" }, WRAPPER_SCRIPT]);
-            Page { title: &title, style: &style, config, script: &script, frame_url }.render()
+            let script = if rest { &*SCRIPT_OVER_REST } else { &*SCRIPT };
+            Page { title: &title, style: &style, config, script, frame_url }.render()
         };
         let frame_url = options.frame_url().map(|url| format!("{}/{}", url.as_str().trim_end_matches('/'), view.name));
         let html = page(frame_url, false)?;
