@@ -1,5 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { callTool } from './client.js';
+import { daysAgo } from './demo.js';
 import { makeFolder, run as runProgram } from './programs.js';
 import { binaryPath, startPortal } from './server.js';
 
@@ -28,3 +30,32 @@ export async function startCompany(t, env) {
   await load('people', PEOPLE);
   return { ...(await startPortal(t, { args: ['serve'], cwd, env })), run, load };
 }
+
+const TEAM = `${PEOPLE}3,Ben Okafor,ben@example.com,1
+4,Fia Lund,fia@example.com,1
+`;
+
+/** The same company with Ben (3), whom Noor manages too, and Fia (4) in finance and payroll. Each has a key. */
+export async function startTeam(t, env) {
+  const server = await startCompany(t, env);
+  await server.load('people', TEAM);
+  for (const role of ['finance', 'payroll']) await server.run('role', 'grant', '4', role);
+  const keys = {};
+  for (const [at, name] of ['noor', 'ada', 'ben', 'fia'].entries()) {
+    keys[name] = await server.run('key', 'create', '--employee', String(at + 1));
+  }
+  const as = (name) => (tool, input) => callTool(server, tool, input, keys[name]);
+
+  /** Saves a claim with a line for each description and amount. With `claim`, it replaces that one's lines. */
+  function draft(name, amounts, claim = {}) {
+    const lines = Object.entries(amounts).map(([description, amount]) => {
+      return { description, amount, date: daysAgo(3), category: 'ground' };
+    });
+    const { id, revision, title = lines[0].description } = claim;
+    return as(name)('save_claim', { id, revision, title, lines });
+  }
+  const submit = async (name, amounts) => as(name)('submit_request', { id: (await draft(name, amounts)).id });
+  return { ...server, keys, as, draft, submit, people: TEAM };
+}
+
+export const receiptFile = { name: 'hotel.pdf', mimeType: 'application/pdf', buffer: Buffer.from('%PDF-1.4\n%%EOF\n') };

@@ -3,6 +3,7 @@
 // `/portal`: shows the same views as a chat does, each at an address of its own, and works the pages around them.
 {
   const TYPING_PREFIX = 'typing ';
+  const LEAVING_CONTROLS = 'a[href], form[method=post] button:not([type=button])';
   /** How long after a click the page may unload without the browser asking too. */
   const LEAVE_WAIT = 2000;
   /** @param {string} id */
@@ -118,15 +119,15 @@
   }
 
   /**
-   * Works `main#view`, and keeps the browser's history and the stored typing in step with it.
+   * Works `main#view`, and keeps the browser's history and the stored typing in count with it.
    * @returns {() => HTMLElement[]} What is unsaved.
    */
   function showViews() {
     /** @type {string | undefined} The address of the screen on show, if it has one. */
     let address;
-    /** Counts calls and moves through the history, so that a late answer does not replace a later screen. */
-    let steps = 0;
-    let moves = 0;
+    // Both are counted so that a late answer does not replace a later screen.
+    let callsAndMoves = 0;
+    let historyMoves = 0;
 
     /**
      * A screen that the browser has gone to, with what was typed on it before.
@@ -156,8 +157,8 @@
 
     /** @type {Actions['call']} */
     async function call(tool, input) {
-      const movesBefore = moves;
-      steps++;
+      const movesBefore = historyMoves;
+      callsAndMoves++;
       const reply = await post(`/portal/tools/${tool}`, JSON.stringify(input));
       if (reply.error) {
         const isOutdated = ['conflict', 'not_found'].includes(reply.code);
@@ -167,7 +168,7 @@
         if (reply.data?.url) goTo(reply.data.url);
         return {};
       }
-      if (moves !== movesBefore) return { shown: await readAgain() };
+      if (historyMoves !== movesBefore) return { shown: await readAgain() };
       return { shown: /** @type {Shown} */ (reply.address === address ? reply : withStoredTyping(reply)) };
     }
 
@@ -203,16 +204,16 @@
     history.scrollRestoration = 'manual';
     addEventListener('scrollend', rememberScroll);
     addEventListener('popstate', async () => {
-      const step = ++steps;
-      moves++;
+      const count = ++callsAndMoves;
+      historyMoves++;
       const reply = await readScreen(here());
       if (reply.status === 401) goTo(here());
-      else if (step === steps) arrive(reply);
+      else if (count === callsAndMoves) arrive(reply);
     });
     whenBackInView(async () => {
-      const step = steps;
+      const count = callsAndMoves;
       const shown = await readAgain();
-      if (shown && step === steps) view.show(shown);
+      if (shown && count === callsAndMoves) view.show(shown);
     });
     view.setContext({ displayMode: 'fullscreen', locale, reads: main.dataset.reads?.split(' ') });
     arrive(JSON.parse(main.dataset.first ?? ''));
@@ -283,7 +284,7 @@
    */
   function guardLeaving(unsaved) {
     addEventListener('click', (event) => {
-      const control = /** @type {Element} */ (event.target).closest('a[href],form[method=post] button');
+      const control = /** @type {Element} */ (event.target).closest(LEAVING_CONTROLS);
       const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
       if (!control || opensElsewhere || !unsaved().length) return;
       if (control.matches('[href^=mailto],[href^=tel],[download]')) return void allowLeaving();

@@ -91,7 +91,7 @@ function mountView(root, actions, render, listener) {
    */
   async function show(shown, answered) {
     // A refresh would wipe the optimistic changes of the calls under way, so it waits for them.
-    if (batch.waiting && !answered) return void (batch.shown ??= shown);
+    if (batch.waiting && !answered && !shown.startsAfresh) return void (batch.shown ??= shown);
     const paintNumber = ++paints;
     latest = shown;
     const html = shown.html ?? (await render(shown, context.locale ?? '').catch(() => undefined));
@@ -194,13 +194,13 @@ function mountView(root, actions, render, listener) {
       batch.shown = shown ?? batch.shown;
       if (failure) {
         if (undo) clickGuard.during(undo);
-        if (!form) resetField(/** @type {Field} */ (control));
+        if (!control.matches('form')) resetField(/** @type {Field} */ (control));
         batch.reports.set(keyOf(control) + failure.message, () => reportFailure(root, failure, control, fields));
       } else if (shown) {
         // An earlier answer may have repainted the form since it was sent.
         for (const { field, value } of sent) saved.values.set(twinOf(root, field) ?? field, value);
-        const changed = all('form').filter((it) => it === form || (writes(control) && sharesRevision(it, input)));
-        for (const it of changed) saved.forms.add(it);
+        if (form) saved.forms.add(twinOf(root, form) ?? form);
+        for (const it of all('form')) if (writes(control) && sharesRevision(it, input)) saved.forms.add(it);
       }
       await finishCall();
     });
@@ -208,7 +208,7 @@ function mountView(root, actions, render, listener) {
 
   /**
    * The fields that a submit button sends: its form's, less untouched optional groups and any that it drops.
-   * @param {HTMLButtonElement} button
+   * @param {HTMLButtonElement | Field} button
    * @param {HTMLFormElement} form
    */
   function sentBy(button, form) {
@@ -250,8 +250,11 @@ function mountView(root, actions, render, listener) {
 
   root.addEventListener('change', (event) => {
     const field = /** @type {Field} */ (event.target);
-    const hidden = field.form ? fieldsOf(field.form).filter((it) => it.type === 'hidden') : [];
-    if (field.dataset.tool) askThenCall(field, [...hidden, field]);
+    const { form, dataset: { tool } } = field;
+    if (!tool) return;
+    // A field that calls its form's own tool submits what else was entered there, such as the line of a receipt.
+    if (form?.dataset.tool === tool && editsOf(form).length) return askThenCall(field, sentBy(field, form), form);
+    askThenCall(field, [...(form ? fieldsOf(form).filter((it) => it.type === 'hidden') : []), field]);
   });
   root.addEventListener('input', tellTyping);
 

@@ -1,13 +1,12 @@
 // Company sign-in, with a real provider behind the portal.
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { test } from 'node:test';
 import { auth, Client, StreamableHTTPClientTransport, UnauthorizedError } from '@modelcontextprotocol/client';
 import { button, openPage } from '../../support/browser.js';
 import { PAY, startCompany } from '../../support/company.js';
 import { assertShows } from '../../support/demo.js';
 import { assertPagePresentable } from '../../support/looks.js';
+import { startOAuthStore } from '../../support/oauth.js';
 import { signInAtProvider, startProvider } from '../../support/provider.js';
 
 async function startWithProvider(t) {
@@ -16,34 +15,6 @@ async function startWithProvider(t) {
   provider.register(server.url);
   await server.load('pay', PAY, '--release');
   return { provider, server };
-}
-
-/** What a host keeps for the official client's OAuth flow, and the loopback page that it returns to. */
-async function startOAuthStore(t) {
-  const callback = createServer((_request, response) => response.end('Connected'));
-  await once(callback.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => callback.close().closeAllConnections());
-  const redirectUrl = `http://127.0.0.1:${callback.address().port}/callback`;
-  const held = {};
-  return {
-    held,
-    redirectUrl,
-    clientMetadata: {
-      client_name: 'Test chat',
-      redirect_uris: [redirectUrl],
-      grant_types: ['authorization_code', 'refresh_token'],
-      token_endpoint_auth_method: 'none',
-    },
-    clientInformation: () => held.client,
-    saveClientInformation: (client) => void (held.client = client),
-    tokens: () => held.tokens,
-    saveTokens: (tokens) => void (held.tokens = tokens),
-    codeVerifier: () => held.verifier,
-    saveCodeVerifier: (verifier) => void (held.verifier = verifier),
-    discoveryState: () => held.discovery,
-    saveDiscoveryState: (discovery) => void (held.discovery = discovery),
-    redirectToAuthorization: (url) => void (held.signInUrl = url.href),
-  };
 }
 
 test('the official client goes from a bare 401 to its own payslip, then refreshes', async (t) => {

@@ -7,6 +7,7 @@ import { daysAgo } from '../../support/demo.js';
 import { openWidget } from '../../support/host.js';
 import { assertPresentable, openEverySection } from '../../support/looks.js';
 import { startPortal } from '../../support/server.js';
+import { eventually } from '../../support/wait.js';
 
 test('every view is presentable, inline and expanded, with its forms open', async (t) => {
   const server = await startPortal(t);
@@ -39,6 +40,10 @@ test('every view is presentable, inline and expanded, with its forms open', asyn
       // Both routes show the same markup and style, and this one has a frame less for axe to load into.
       const widget = await openWidget(t, server, tool, { input, key, framesBlocked: true });
       const view = await widget.view();
+      // The widget reads its view again by itself, and must get the same one.
+      await eventually(() => assert.equal(widget.calls.length, 1));
+      const [reread] = widget.calls;
+      assert.deepEqual(await callTool(server, reread.name, reread.input, key), widget.result.structuredContent);
       await openEverySection(view);
       await assertPresentable(widget, name);
       await widget.setContext({ displayMode: 'fullscreen' });

@@ -9,6 +9,7 @@ pub(crate) mod widget_pass;
 
 use std::sync::Arc;
 
+#[cfg(feature = "testing")]
 pub(crate) use descriptor::describe_tool;
 use handler::Handler;
 use http_body_util::{BodyExt, Full};

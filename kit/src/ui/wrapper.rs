@@ -38,6 +38,7 @@ struct Page<'a> {
 }
 
 pub(crate) struct Wrapper {
+    #[cfg(feature = "testing")]
     pub app: String,
     pub view: &'static str,
     pub title: String,
@@ -73,6 +74,7 @@ impl Wrapper {
         let uri_prefix = format!("ui://{}/{}.", app.id, view.name);
         let fixed_uri = view.alias.filter(|alias| alias.starts_with("ui://"));
         Ok(Self {
+            #[cfg(feature = "testing")]
             app: app.id.clone(),
             view: view.name,
             title,
