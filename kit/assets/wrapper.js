@@ -30,6 +30,7 @@
   const writesMade = [];
   let toolName = '';
   let pushed = '';
+  let isFromWrite = false;
   let isFrameless = false;
   let hasUserActed = false;
   let refetches = 0;
@@ -82,7 +83,8 @@
     async call(name, input) {
       hasUserActed = true;
       const outcome = await call(name, input);
-      if (outcome.shown && !config.tools[name].writes) readInput = input;
+      if (outcome.shown) isFromWrite = config.tools[name].writes;
+      if (outcome.shown && !isFromWrite) readInput = input;
       // These two refusals mean that the record is no longer as the view shows it.
       if (['conflict', 'not_found'].includes(outcome.failure?.code ?? '')) outcome.shown = await fetchCurrent();
       current = outcome.shown ?? current;
@@ -113,10 +115,19 @@
     return call(name, Object.fromEntries(Object.entries(known).filter(([key]) => tools[name].takes?.includes(key))));
   }
 
-  /** Fetches what is on screen again. The view's own fields, such as `id` or `page`, say best what that is. */
+  /**
+   * Fetches what is on screen again. A read that had arguments is repeated as it was made. After a write, or a read
+   * of "the latest", the view's own fields, such as `id` or `page`, say best what is on screen.
+   */
   async function fetchCurrent() {
     if (typeof current !== 'object') return undefined;
-    return (await fetchView(current.view, { ...(readInput ?? toolInput), ...current.data }))?.shown;
+    const { view, data } = current;
+    const input = readInput ?? toolInput;
+    const keys = Object.keys(input);
+    const isRepeatable = !isFromWrite && keys.length && Object.values(config.tools).some((tool) => {
+      return tool.view === view && keys.every((key) => tool.takes?.includes(key));
+    });
+    return (await fetchView(view, isRepeatable ? input : { ...input, ...data }))?.shown;
   }
 
   /** Shows the record as it is now, unless the user has moved on before the answer comes. */
