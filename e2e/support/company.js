@@ -42,7 +42,7 @@ export async function startTeam(t, env) {
   for (const role of ['finance', 'payroll']) await server.run('role', 'grant', '4', role);
   const keys = {};
   for (const [at, name] of ['noor', 'ada', 'ben', 'fia'].entries()) {
-    keys[name] = await server.run('key', 'create', '--employee', String(at + 1));
+    keys[name] = await server.run('key', 'create', '--employee', String(at + 1), '--label', name);
   }
   const as = (name) => (tool, input) => callTool(server, tool, input, keys[name]);
 

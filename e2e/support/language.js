@@ -33,6 +33,6 @@ const ENGLISH = /\b(the|and|your?|of|to|for|with|from|is|are|not|this|save|edit|
 
 export async function assertGerman(view) {
   assert.deepEqual((await textsOf(view)).filter((text) => ENGLISH.test(text)), []);
-  const languages = await view.evaluate(() => [...document.querySelectorAll('html,[lang]')].map((it) => it.lang));
+  const languages = await view.locator('html, [lang]:not(:empty)').evaluateAll((all) => all.map((it) => it.lang));
   assert.deepEqual([...new Set(languages.map((it) => it.split('-')[0]))], ['de']);
 }

@@ -283,7 +283,7 @@
    * @param {() => HTMLElement[]} unsaved
    */
   function guardLeaving(unsaved) {
-    addEventListener('click', (event) => {
+    document.addEventListener('click', (event) => {
       const control = /** @type {Element} */ (event.target).closest(LEAVING_CONTROLS);
       const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
       if (!control || opensElsewhere || !unsaved().length) return;

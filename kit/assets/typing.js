@@ -98,8 +98,9 @@ function noteTyping(root, saved, writes) {
  * saving can neither overwrite that change nor bring the row back.
  * @param {HTMLElement} root
  * @param {Typing} typing
+ * @param {boolean} [reveals] Opens the sections that it goes into.
  */
-function restoreTyping(root, { form: key, edits, served, writes, isOwnChange, wasWarned, draft, note }) {
+function restoreTyping(root, { form: key, edits, served, writes, isOwnChange, wasWarned, draft, note }, reveals) {
   const form = [...root.querySelectorAll('form')].find((it) => formKeyOf(it) === key);
   const slots = form ? slotsOf(form) : [];
   const isChanged = form && writes && !isOwnChange && served !== servedForm(form);
@@ -110,7 +111,7 @@ function restoreTyping(root, { form: key, edits, served, writes, isOwnChange, wa
     if (twin && entry) Object.assign(twin, entry);
     else if (twin && field?.nodeType) twin.replaceWith(Object.assign(field, { name: twin.name }));
     else return writes;
-    if (isChanged) reveal(twin.isConnected ? twin : form);
+    if (isChanged || reveals) reveal(twin.isConnected ? twin : form);
   });
   if (isChanged || wasWarned) form?.prepend(createNote('changed', 'status', say('changed-elsewhere')));
   const text = draft ?? (unplaced.length && `${say('not-saved')} ${unplaced.map((edit) => edit.text).join(', ')}`);
@@ -118,5 +119,5 @@ function restoreTyping(root, { form: key, edits, served, writes, isOwnChange, wa
   const shown = note?.nodeType ? note : createDraftNote(text);
   if (form) form.append(shown);
   else root.prepend(shown);
-  if (!draft) reveal(shown);
+  if (!draft || reveals) reveal(shown);
 }

@@ -68,7 +68,7 @@ function mountView(root, actions, render, listener) {
    * @param {string} html
    */
   function paint(shown, html) {
-    const carried = [...(shown.startsAfresh ? [] : typing()), ...(shown.typing ?? []), ...adopted.splice(0)];
+    const carried = shown.startsAfresh ? [] : typing();
     const restorePlace = notePlace(root, saved);
     const isSameView = shown.view === root.dataset.view && !shown.startsAfresh;
     saved.values.clear();
@@ -79,6 +79,8 @@ function mountView(root, actions, render, listener) {
     localise(root, context.locale);
     applyState();
     for (const it of carried) restoreTyping(root, it);
+    // Nothing remembers which sections were open when these were typed.
+    for (const it of [...(shown.typing ?? []), ...adopted.splice(0)]) restoreTyping(root, it, true);
     restorePlace(isSameView);
     listener?.painted(shown);
     tellTyping();

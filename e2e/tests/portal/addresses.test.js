@@ -98,7 +98,7 @@ test('each screen that a click reaches comes back after a reload, with its title
   await assertComesBack(page.locator('[data-tool=get_payslip]').first());
   await link(page, 'Travel').click();
   await screen.unfold('#allowance');
-  const journey = { destination: 'Tulsa, OK', start: '2026-11-02T07:00', end: '2026-11-04T20:00' };
+  const journey = { destination: 'standard', start: '2026-11-02T07:00', end: '2026-11-04T20:00' };
   for (const [name, value] of Object.entries(journey)) await page.locator(`#allowance [name=${name}]`).fill(value);
   await assertComesBack(button(page, 'Estimate'));
 });

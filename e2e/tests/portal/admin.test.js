@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { button, openPage } from '../../support/browser.js';
+import { button, click, openPage } from '../../support/browser.js';
 import { callTool } from '../../support/client.js';
 import { PAY, payFile, startCompany } from '../../support/company.js';
 import { assertShows } from '../../support/demo.js';
@@ -31,10 +31,12 @@ test('payroll uploads, previews, imports and releases a run, and only then does 
   await page.locator('#apply:enabled').waitFor();
   assert.doesNotMatch(await server.run('run', 'list'), /2026-11-25/);
   await button(page, 'Import').click();
-  await button(page, 'Release').waitFor();
+  const release = page.locator('summary', { hasText: 'Release' });
+  await release.waitFor();
   assert.equal(await latestNet(), undefined);
 
-  await button(page, 'Release').click();
+  await click(release);
+  await click(page.getByRole('button', { name: 'Release run' }));
   await assertShows(page, 'Released');
   assert.equal(await latestNet(), '3094.00');
 });

@@ -8,7 +8,8 @@ import { openInChat, openInPortal } from '../../support/forms.js';
 import { assertGerman, assertNothingHardCoded } from '../../support/language.js';
 import { assertPagePresentable, assertPresentable, openEverySection } from '../../support/looks.js';
 
-const JOURNEY = { destination: 'Tulsa, OK', start: '2026-11-02T07:00', end: '2026-11-04T20:00' };
+const RATE_SOURCE = 'GSA Bulletin FTR';
+const JOURNEY = { destination: 'standard', start: '2026-11-02T07:00', end: '2026-11-04T20:00' };
 
 /** A company with something on every screen. `typed` is all the text that came from its files and its people. */
 async function startBusyTeam(t) {
@@ -44,7 +45,7 @@ async function startBusyTeam(t) {
     apps: ['ada', undefined, {}, '/apps'],
     admin: ['fia', undefined, {}, '/admin'],
   };
-  const typed = `${team.people} ${PAY} Nordwerk Bahn Taxi Hotel Flughafen Messe Tulsa people pay csv`;
+  const typed = `${team.people} ${PAY} ${RATE_SOURCE} Nordwerk Bahn Taxi Hotel Flughafen Messe standard people.csv`;
   return { team, draft, typed, screens: Object.entries(screens) };
 }
 

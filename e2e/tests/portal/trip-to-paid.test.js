@@ -104,11 +104,13 @@ async function checkAndApprove(view, widget) {
 }
 
 async function repay(view, widget) {
-  await click(button(view, 'Create batch'));
+  await click(view.getByText('Create batch', { exact: true }));
+  await click(button(view, 'Create this batch'));
   const batch = view.locator('[data-item]', { hasText: 'Batch 3' });
   const csv = await download(widget, button(batch, 'Download CSV'));
   assert.equal(csv.split('\n').filter((row) => row.includes('635.00')).length, 1, csv);
-  await click(button(batch, 'Mark paid'));
+  await click(batch.getByText('Mark paid'));
+  await click(button(batch, 'Batch 3 is paid'));
   await batch.locator('.badge', { hasText: 'Paid' }).waitFor();
 }
 
