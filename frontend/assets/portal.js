@@ -1,4 +1,4 @@
-/* global askBeforeDropping, clickGuard, editsOf, languageOf, localise, mountView, say, setLanguage */
+/* global askBeforeDropping, clickGuard, createNote, editsOf, languageOf, localise, mountView, say, setLanguage */
 
 // `/portal`: shows the same views as a chat does, each at an address of its own, and works the pages around them.
 {
@@ -244,6 +244,8 @@
   function uploadImports(form) {
     const report = element('report');
     const apply = /** @type {HTMLButtonElement} */ (element('apply'));
+    /** @param {string} text A note says its own language, which the report's may not be. */
+    const tell = (text) => report.replaceChildren(createNote('', 'status', text));
     let changes = 0;
     let changesImported = -1;
     // Only what has been previewed can be imported, and the form can change while its preview is under way.
@@ -262,11 +264,11 @@
       const body = new FormData(form, event.submitter);
       const changesSent = changes;
       apply.disabled = true;
-      report.textContent = say('reading-file');
+      tell(say('reading-file'));
       const { error, html, refused, status } = await post('/portal/admin/import', body);
       clickGuard.during(() => {
         // A file cannot be stored, so this page has to stay open while the person signs in.
-        if (error) report.textContent = status === 401 ? say('signed-out-of-upload') : error;
+        if (error) tell(status === 401 ? say('signed-out-of-upload') : error);
         else report.innerHTML = html;
         localise(report, locale);
       });

@@ -28,10 +28,11 @@ async function assertHeightSettles(widget, view) {
   assert.equal(widget.heights.length, reports, `Still reporting: ${widget.heights}`);
 }
 
-async function assertPushRepaints(widget, view) {
-  const heading = await view.locator('h1').elementHandle();
+/** A result that changes nothing is not painted, but like every result it makes the widget read its view again. */
+async function assertPushArrives(widget) {
+  const calls = widget.calls.length;
   await widget.push();
-  await heading.waitForElementState('hidden');
+  await eventually(() => assert.equal(widget.calls.length, calls + 1));
 }
 
 async function assertSavesTrip(view, server) {
@@ -61,7 +62,7 @@ for (const [name, { framed, ...switches }] of Object.entries(HOSTS)) {
       await t.test(`${tool} works and its height settles`, async (t) => {
         const widget = await openWidget(t, server, tool, switches);
         const view = await widget.view({ framed });
-        if (switches.late) await assertPushRepaints(widget, view);
+        if (switches.late) await assertPushArrives(widget);
         await assertShowsResultOf(view, server, tool);
         if (tool === 'get_travel') await assertSavesTrip(view, server);
         await assertHeightSettles(widget, view);
