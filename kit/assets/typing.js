@@ -111,7 +111,7 @@ function restoreTyping(root, { form: key, edits, served, writes, isOwnChange, wa
     if (twin && entry) Object.assign(twin, entry);
     else if (twin && field?.nodeType) twin.replaceWith(Object.assign(field, { name: twin.name }));
     else return writes;
-    if (isChanged || reveals) reveal(twin.isConnected ? twin : form);
+    if (isChanged || reveals) reveal(field ?? twin);
   });
   if (isChanged || wasWarned) form?.prepend(createNote('changed', 'status', say('changed-elsewhere')));
   const text = draft ?? (unplaced.length && `${say('not-saved')} ${unplaced.map((edit) => edit.text).join(', ')}`);
