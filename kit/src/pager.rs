@@ -2,6 +2,8 @@ use askama::Template;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::words;
+
 const ROWS_PER_PAGE: usize = 25;
 
 /// Which part of a long list a view holds. Put it in the view under `#[serde(flatten)]`.
@@ -44,7 +46,7 @@ impl Pager {
     }
 
     /// Previous and Next buttons that call `tool` with `page`, or nothing for a single page.
-    pub fn controls(self, tool: &str) -> impl askama::filters::HtmlSafe {
+    pub fn controls(self, tool: &str) -> impl askama::filters::HtmlSafe + askama::FastWritable {
         Controls { pager: self, tool }
     }
 
