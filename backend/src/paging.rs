@@ -18,6 +18,10 @@ impl Page {
         (self.0 as usize - 1) * size
     }
 
+    pub fn or_last(self, size: usize, count: usize) -> Self {
+        Self(self.0.min(count.div_ceil(size).max(1) as u32))
+    }
+
     /// Takes a page from items that start at its offset, one more of which shows that another page follows.
     pub fn take<T>(self, size: usize, items: impl IntoIterator<Item = T>) -> (Vec<T>, Paging) {
         let mut items = items.into_iter();

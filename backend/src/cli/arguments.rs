@@ -5,7 +5,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use portal_model::{BatchNumber, DocumentId, EmployeeId, RunId};
 
-use crate::{audit, import};
+use crate::{audit, import, sign_in::grants::DEFAULT_KEY_LABEL};
 
 /// A self-hosted employee portal for ChatGPT and other MCP hosts. With no command, runs the demo.
 #[derive(Parser)]
@@ -149,7 +149,7 @@ pub enum Key {
         #[arg(long, value_name = "ID")]
         employee: EmployeeId,
         /// Names it in the audit trail
-        #[arg(long, default_value = "key")]
+        #[arg(long, default_value = DEFAULT_KEY_LABEL)]
         label: String,
     },
     /// Show each key's id and owner

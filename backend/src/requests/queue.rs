@@ -39,6 +39,8 @@ pub async fn approvals(
     }
     entries.sort_unstable();
     let waiting = entries.len().min(Approvals::MOST_COUNTED);
+    // Deciding the last request of a page leaves that page empty.
+    let page = if decided.is_some() { page.or_last(PAGE, entries.len()) } else { page };
     let (entries, paging) = page.cut(PAGE, entries);
     let mut requests = Vec::new();
     for (_, since, _, id) in entries {

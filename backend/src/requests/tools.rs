@@ -119,11 +119,19 @@ async fn decide_request(call: Call, kinds: Kinds, click: Click) -> Result<Reques
     commit_and_show(op, &viewer, kinds.of(&record), &record).await
 }
 
-async fn decide_in_queue(call: Call, kinds: Kinds, click: Click) -> Result<Approvals> {
+#[derive(Deserialize, JsonSchema)]
+struct ClickInQueue {
+    #[serde(flatten)]
+    click: Click,
+    /// Of the queue, to show afterwards.
+    page: Option<Page>,
+}
+
+async fn decide_in_queue(call: Call, kinds: Kinds, ClickInQueue { click, page }: ClickInQueue) -> Result<Approvals> {
     let op = call.begin().await?;
     let decision = click.decision;
     let (Record { id, requester, .. }, _) = decide(&op, &call, kinds, click).await?;
-    commit_and_show_queue(op, &call, kinds, Some(Decided { decision, id, requester })).await
+    commit_and_show_queue(op, &call, kinds, page.unwrap_or_default(), Some(Decided { decision, id, requester })).await
 }
 
 async fn decide(op: &Operation<'_>, call: &Call, kinds: Kinds, click: Click) -> Result<(Record, Viewer)> {
@@ -138,9 +146,10 @@ async fn commit_and_show_queue(
     op: Operation<'_>,
     call: &Call,
     kinds: Kinds,
+    page: Page,
     decided: Option<Decided>,
 ) -> Result<Approvals> {
-    let shown = queue::approvals(&op, call, kinds, Page::default(), decided).await?;
+    let shown = queue::approvals(&op, call, kinds, page, decided).await?;
     op.commit().await?;
     Ok(shown)
 }
@@ -161,5 +170,5 @@ async fn set_delegate(call: Call, kinds: Kinds, Delegation { delegate, from, to 
     } else {
         delegation::set(&op, &call.employee(), delegate.as_deref().unwrap_or_default().trim(), from, to).await?;
     }
-    commit_and_show_queue(op, &call, kinds, None).await
+    commit_and_show_queue(op, &call, kinds, Page::default(), None).await
 }

@@ -24,7 +24,8 @@ const INSTRUCTIONS: &str = "The signed-in employee's own profile, pay, trips and
 const REQUEST_KINDS: Kinds = Kinds(&[&travel::Trips, &travel::Claims, &profile::ProfileChanges]);
 
 pub fn assemble(portal: &Arc<Portal>) -> Server {
-    let app = App::sharing("employee-portal", "Employee Portal", INSTRUCTIONS, portal.clone());
+    let app = App::sharing("employee-portal", "Employee Portal", INSTRUCTIONS, portal.clone())
+        .version(env!("CARGO_PKG_VERSION"));
     let areas = [
         profile::tools,
         people::tools,

@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 use mcp_app_kit::http::random_token;
-use portal_frontend::Phrase;
+use portal_frontend::{Phrase, words as t};
 use portal_model::{Actor, EmployeeId, GrantId, Who};
 use serde::Deserialize;
 
@@ -15,6 +15,7 @@ use crate::{
     spelling::{self, digest},
 };
 
+pub const DEFAULT_KEY_LABEL: &str = "key";
 pub const BEARER: &str = "bearer";
 pub const COOKIE: &str = "cookie";
 pub(super) const CODE: &str = "code";
@@ -77,7 +78,11 @@ impl Grant {
     }
 
     pub fn shown_name(&self) -> Phrase {
-        self.oauth_request.as_ref().map_or_else(|| Phrase::verbatim(&self.client), AuthorizationRequest::client_label)
+        match &self.oauth_request {
+            Some(asked) => asked.client_label(),
+            None if self.client == DEFAULT_KEY_LABEL => t::unlabelled_key(),
+            None => Phrase::verbatim(&self.client),
+        }
     }
 
     pub async fn save(&self, tx: &Transaction) -> anyhow::Result<()> {

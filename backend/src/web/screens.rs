@@ -91,9 +91,10 @@ async fn run(session: &Session, tool: &str, arguments: Value) -> Result<Shown> {
         return Ok(Shown { reply: json!({ "data": data }), section: "" });
     };
     let section = screen.section_of(&data);
+    let later_page = data["paging"]["page"].as_u64().filter(|page| *page > 1);
     let reply = json!({
         "view": screen.view,
-        "address": address_of_read.unwrap_or_else(|| screen.address(&json!({ "id": data["id"] }))),
+        "address": address_of_read.unwrap_or_else(|| screen.address(&json!({ "id": data["id"], "page": later_page }))),
         "title": format!("{} · {}", (screen.title)().text(&session.locale), session.portal.settings.company_name),
         "section": section,
         "writes": reading.is_none(),

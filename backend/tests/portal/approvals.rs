@@ -221,3 +221,20 @@ async fn whoever_takes_over_a_queue_is_told_and_can_pass_it_on() {
         assert_eq!(portal.news_for(newcomer).await, ["waiting C-1001"], "{newcomer}");
     }
 }
+
+#[tokio::test]
+async fn a_decision_keeps_the_queues_page_until_that_is_empty() {
+    let company = Company::staffed();
+    let portal = company.serve().await;
+    let [mina, hugo] = ["mina", "hugo"].map(|who| portal.client(who));
+    for amount in 1..=10 {
+        claim(&mina, &amount.to_string()).await;
+    }
+    let mut queue = hugo.call("get_approvals", json!({ "page": 2 })).await;
+    for (page, rows) in [(2, 1), (1, 8)] {
+        let mut decision = click(&queue["requests"][0], "approve");
+        decision["page"] = 2.into();
+        queue = hugo.call("decide_in_queue", decision).await;
+        assert_eq!((&queue["paging"]["page"], column(&queue["requests"], "id").len()), (&json!(page), rows));
+    }
+}

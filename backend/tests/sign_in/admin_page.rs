@@ -6,6 +6,10 @@ use super::actors::*;
 use crate::support::{PAY_HEADER, PEOPLE, assert_contains};
 
 async fn upload(browser: &Browser, fields: &[(&str, &str)], file: &str) -> Page {
+    upload_in("en", browser, fields, file).await
+}
+
+pub async fn upload_in(locale: &str, browser: &Browser, fields: &[(&str, &str)], file: &str) -> Page {
     let part = |name: &str, rest: &str, value: &str| {
         format!("--edge\r\nContent-Disposition: form-data; name=\"{name}\"{rest}\r\n\r\n{value}\r\n")
     };
@@ -14,6 +18,7 @@ async fn upload(browser: &Browser, fields: &[(&str, &str)], file: &str) -> Page 
         .http
         .post("/portal/admin/import")
         .header("x-csrf-token", browser.csrf_token().await)
+        .header("accept-language", locale)
         .header("content-type", "multipart/form-data; boundary=edge")
         .body(format!("{fields}{}--edge--\r\n", part("file", "; filename=\"export.csv\"", file)));
     browser.send(request).await

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use mcp_app_words::PSEUDO_LOCALE;
 use serde_json::{Value, json};
 
-use super::actors::*;
+use super::{actors::*, admin_page::upload_in};
 use crate::{
     portal::requests::*,
-    support::{Company, PEOPLE, assert_contains},
+    support::{Company, PAY_HEADER, PEOPLE, assert_contains},
 };
 
 fn plain_words(text: &str) -> BTreeSet<&str> {
@@ -135,7 +135,7 @@ async fn no_page_or_refusal_has_hard_coded_text() {
     let payslip = json!({ "kind": "payslip", "id": chat.call("get_payslip", json!({})).await["id"] });
     let link = portal.client("gita").call("get_download_link", payslip).await["url"].take();
     let departure = gita.post("/portal/sign-in", &[]).await;
-    let data = format!("{PEOPLE} Employee Portal Chat chatgpt.com pay.csv nobody key");
+    let data = format!("{PEOPLE} Employee Portal Chat chatgpt.com pay.csv nobody");
     for address in [
         "/portal/sign-in",
         "/portal/apps",
@@ -187,4 +187,28 @@ async fn the_browser_outranks_the_record_and_a_program_gets_english() {
     let pdf = browser.http.get(link.as_str().unwrap().strip_prefix(PUBLIC_URL).unwrap()).send().await.unwrap();
     assert_eq!(pdf.headers()["content-disposition"], "attachment; filename=\"gehaltsabrechnung-2027-01-29.pdf\"");
     assert_eq!(claim(&mina, "5").await["timeline"][1]["what"], "Submitted");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn no_report_of_an_import_has_hard_coded_text() {
+    let office = Office::new();
+    office.ok("role grant gita payroll");
+    let portal = office.serve().await;
+    let gita = office.web_session(&portal.url, "gita").await;
+    let pay = format!("{PAY_HEADER}mina,2027-01-29,earning,Salary,100,USD\nmina,2027-01-29,tax,Levy,10,USD\n");
+    for (kind, file) in [
+        ("people", PEOPLE.replace("Test Engineer,Engineering,hugo", "Tester,Engineering,nobody")),
+        ("people", "Employee ID,Name,Email,Hire Date,Country\nnew,,wrong,soon,Mars\nnext,Nora,,2060-01-01,\n".into()),
+        ("pay", pay.clone()),
+        ("pay", format!("{pay}mina,2027-01-29,net,Net,80,USD\nghost,2027-01-29,earning,Salary,1,USD\n")),
+        ("leave", "Employee ID,Leave Type,Balance\nmina,Vacation,3\ndov,Vacation,many\n".into()),
+        ("rates", "Place,Price\nParis,3\n".into()),
+    ] {
+        let reply = upload_in(PSEUDO_LOCALE, &gita, &[("kind", kind), ("dry_run", "true")], &file).await.json();
+        // After this come the names that a mapping file gives to columns.
+        let report = reply["html"].as_str().unwrap().split("<details").next().unwrap();
+        // Besides the data: the headers that a file lacks, and the names of options.
+        let data = format!("{file} {PEOPLE} export.csv State Destination Lodging Rate skip invalid dry run");
+        assert_nothing_hard_coded(report, &data, kind);
+    }
 }

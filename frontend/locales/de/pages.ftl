@@ -43,3 +43,4 @@ download-unavailable = Dieser Download ist nicht verfügbar
 app-cannot-connect = Diese App kann sich nicht verbinden
 sign-in-did-not-start = Die Anmeldung hat nicht begonnen
 sign-in-busy = Die Anmeldung ist ausgelastet
+unlabelled-key = Schlüssel

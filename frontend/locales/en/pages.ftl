@@ -41,3 +41,4 @@ download-unavailable = This download is not available
 app-cannot-connect = This app cannot connect
 sign-in-did-not-start = Sign-in did not start
 sign-in-busy = Sign-in is busy
+unlabelled-key = Key

@@ -17,8 +17,15 @@ static STYLE: LazyLock<String> =
     LazyLock::new(|| [BASE_STYLE, crate::STYLE, include_str!("../../assets/pages.css")].concat());
 
 /// The only script that any page runs.
-pub static SCRIPT: LazyLock<Script> =
-    LazyLock::new(|| Script::new(&[VIEW_RUNTIME, include_str!("../../assets/portal.js")]));
+pub static SCRIPT: LazyLock<Script> = LazyLock::new(|| {
+    Script::new(&[
+        VIEW_RUNTIME,
+        include_str!("../../assets/portal/page.js"),
+        include_str!("../../assets/portal/screens.js"),
+        include_str!("../../assets/portal/upload.js"),
+        include_str!("../../assets/portal/start.js"),
+    ])
+});
 
 /// What surrounds every page of `/portal`.
 pub struct Frame {

@@ -54,6 +54,11 @@ impl Estimate {
         worded_or(self.is_standard_rate.then(t::standard_rate), &self.destination)
     }
 
+    /// Empty at the standard rate, which names no place.
+    fn place(&self) -> &str {
+        if self.is_standard_rate { "" } else { &self.destination }
+    }
+
     fn scheme_name(&self) -> Phrase {
         worded_or(self.standard_scheme.as_ref().map(|id| crate::scheme_name(id, None)), &self.scheme)
     }
