@@ -86,11 +86,11 @@ impl<'a, T: Copy + PartialEq> Signs<'a, T> {
             (_, [(_, row, one), (_, other_row, other), ..], _) => {
                 let one = quoted(one);
                 let other = quoted(other);
-                report.stop(t::mixed_spellings(&header, &one, &row, &other, &other_row, &option));
+                report.stop(t::mixed_spellings(header, &one, row, &other, other_row, &option));
                 None
             }
             (_, [], Some((row, text))) if fallback.is_none() => {
-                report.stop(t::two_readings(&row, &header, quoted(text), &option));
+                report.stop(t::two_readings(row, header, quoted(text), &option));
                 None
             }
             _ => fallback,
@@ -250,7 +250,7 @@ impl<'a, 'r> RowReader<'a, 'r> {
     ) -> Option<T> {
         let text = cell(self.row, column);
         let is_error = text.starts_with('#') && FORMULA_ERRORS.contains(&text);
-        let value = if is_error { Err(t::formula_error(&text)) } else { read(text) };
+        let value = if is_error { Err(t::formula_error(text)) } else { read(text) };
         value.unwrap_or_else(|fault| {
             self.fault(column, fault);
             None
@@ -262,6 +262,6 @@ impl<'a, 'r> RowReader<'a, 'r> {
         column: Option<usize>,
         read: impl FnOnce(&'a str) -> Result<Option<T>, Phrase>,
     ) -> Option<T> {
-        self.optional(column, |text| read(text)?.map(Some).ok_or_else(|| t::cell_is_empty()))
+        self.optional(column, |text| read(text)?.map(Some).ok_or_else(t::cell_is_empty))
     }
 }

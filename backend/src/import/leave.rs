@@ -33,7 +33,7 @@ pub async fn import(import: &Import<'_>, table: Table, report: &mut Report) -> a
     let tx = import.begin().await?;
     let count = balances.len();
     let changed = leave::save(&tx, balances).await?;
-    report.summary.push(t::balances_imported(&count, &changed));
+    report.summary.push(t::balances_imported(count, changed));
     if (changed as usize) < count {
         report.summary.push(t::other_balances());
     }

@@ -47,7 +47,7 @@ pub async fn import(import: &Import<'_>, mut table: Table, report: &mut Report) 
     let tx = import.begin().await?;
     report.has_changes = store::replace_localities(&tx, SCHEME, valid, &places).await?;
     let destinations = places.iter().filter(|(state, locality)| locality.name.ends_with(state)).count();
-    report.summary.push(t::destinations_valid(&destinations, valid.0.to_string(), valid.1.to_string()));
+    report.summary.push(t::destinations_valid(destinations, valid.0.to_string(), valid.1.to_string()));
     if import.portal.settings.schemes.get(SCHEME).is_none_or(|scheme| scheme.rate_on(valid.0).is_none()) {
         report.notes.push(t::no_standard_rate(SCHEME));
     }

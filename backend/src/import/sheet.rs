@@ -89,7 +89,7 @@ impl Sheet {
         let mut words = cell.split(is_gap).filter(|word| !word.is_empty());
         let Some(first_word) = words.next() else { return Ok(()) };
         if column >= MOST_COLUMNS {
-            return Err(t::too_wide(&row, MOST_COLUMNS));
+            return Err(t::too_wide(row, MOST_COLUMNS));
         }
         let starts_row = self.rows.last().is_none_or(|last| last.number != row);
         if starts_row {
@@ -97,7 +97,7 @@ impl Sheet {
         }
         let first = self.rows[self.rows.len() - 1].first_cell as usize;
         if first + column + 1 < self.ends.len() {
-            return Err(t::cells_out_of_order(&row));
+            return Err(t::cells_out_of_order(row));
         }
         let cells = first + column + 2 - self.ends.len();
         room.take(Size { rows: starts_row.into(), cells, text_bytes: 0 })?;
@@ -172,7 +172,7 @@ fn read_text(text: &str, separator: u8, mut room: Room, is_whole: bool) -> Resul
         number = (line as u32 + raw[..raw.len() - content.len()].matches('\n').count() as u32).max(number + 1);
         let swallows_rows = || record.iter().any(|cell| cell.contains('\n')) && content.matches('"').count() % 2 == 1;
         if is_whole && content.contains('"') && swallows_rows() {
-            return Err(t::quote_not_closed(&number));
+            return Err(t::quote_not_closed(number));
         }
         record.iter().enumerate().try_for_each(|(column, cell)| sheet.push(&mut room, number, column, cell, false))?;
         if let Some(row) = sheet.rows.last_mut().filter(|row| row.number == number) {

@@ -272,7 +272,7 @@ impl Table {
         if fields.iter().all(|field| self.field(field).is_none()) {
             let row = self.header_row().number;
             let headers = listed(self.columns.iter().map(|it| quoted(&it.header)));
-            report.stop(t::column_missing(&name, &row, &headers));
+            report.stop(t::column_missing(name, row, &headers));
         }
     }
 

@@ -229,7 +229,7 @@ async fn refuse_another_date(db: &Reader, new: &NewRun<'_>) -> anyhow::Result<()
         let same = params![slip.employee, slip.period.0, slip.period.1, slip.net];
         let twins: Vec<(RunId, NaiveDate)> = db.all(sql, &same).await?;
         if let Some((run, date)) = twins.iter().find(|(_, date)| !new.dates_in_file.contains(date)) {
-            bail!(Error::conflict(t::same_pay_other_date(run.to_string(), date.to_string(), &slip.employee)));
+            bail!(Error::conflict(t::same_pay_other_date(run.to_string(), date.to_string(), slip.employee)));
         }
     }
     Ok(())

@@ -104,7 +104,7 @@ impl Layout {
             report.stop(t::no_amount_column());
         }
         if let Some(columns) = &layout.unmapped_money {
-            report.notes.push(t::money_not_mapped(&columns));
+            report.notes.push(t::money_not_mapped(columns));
         }
         layout
     }

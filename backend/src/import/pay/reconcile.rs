@@ -178,7 +178,7 @@ fn doubt_without_net(slip: &DraftSlip) -> Option<Phrase> {
         ["total", "subtotal", "gross", "net"].into_iter().any(starts_with) && line.amount != 0 && doubles_a_sum()
     };
     let doubt = match (slip.stray_row, lines.iter().find(is_subtotal)) {
-        (Some(row), _) => t::stray_row(&row),
+        (Some(row), _) => t::stray_row(row),
         (_, Some(line)) => t::looks_like_sum(quoted(line.description)),
         _ if lines.is_empty() => t::only_a_gross(),
         _ if lines.iter().all(is_repeated) => t::lines_doubled(),

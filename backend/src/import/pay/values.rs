@@ -131,7 +131,7 @@ impl<'a, 'l> Values<'a, 'l> {
             (None, None) => Ok(Some(Currency::USD)),
             // Other rows give one, and a guess here could split a payslip in two.
             (None, Some(_)) if self.currency.is_some() => Ok(None),
-            (None, Some(it)) => it.home_currency().map(Some).ok_or_else(|| t::no_currency()),
+            (None, Some(it)) => it.home_currency().map(Some).ok_or_else(t::no_currency),
         })
     }
 

@@ -32,7 +32,7 @@ pub fn resolve(people: &mut [Planned], left_out: &HashSet<String>, table: &Table
         let (column, found) = match (cell(row, by_id), cell(row, by_anything)) {
             (id, text) if is_placeholder(id) && is_placeholder(text) => return None,
             (id, text) if is_placeholder(id) => (by_anything, find(&roster, text)),
-            (id, _) if left_out.contains(id) => (by_id, Err(t::manager_row_faulty(&id))),
+            (id, _) if left_out.contains(id) => (by_id, Err(t::manager_row_faulty(id))),
             (id, _) => (by_id, roster.by_id(id)),
         };
         let mut note = |text: Phrase| {
@@ -58,7 +58,7 @@ pub fn resolve(people: &mut [Planned], left_out: &HashSet<String>, table: &Table
         .map(|Planned { employee, row }| row.map_or_else(|| employee.manager_id.clone(), |row| link(employee, row)))
         .collect();
     notes.sort_by_key(|(row, _)| *row);
-    report.summary.extend((doubtful > 0).then(|| t::managers_to_check(&doubtful)));
+    report.summary.extend((doubtful > 0).then(|| t::managers_to_check(doubtful)));
     report.notes.extend(notes.into_iter().map(|(_, note)| note));
     people.iter_mut().zip(links).for_each(|(it, manager)| it.employee.manager_id = manager);
     refuse_cycles(people, table.header(by_id.or(by_anything)), report);

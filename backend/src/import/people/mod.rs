@@ -53,7 +53,7 @@ pub async fn import(import: &Import<'_>, table: Table, report: &mut Report) -> a
     }
     let Consequences { signed_out, moved_requests } = save(&op, &table.source, &before, after).await?;
     report.summary.extend((!signed_out.is_empty()).then(|| t::signed_out_for_email(listed(signed_out.iter()))));
-    report.summary.extend((moved_requests > 0).then(|| t::requests_moved(&moved_requests)));
+    report.summary.extend((moved_requests > 0).then(|| t::requests_moved(moved_requests)));
     import.finish(op, "people.import", &table.source, report).await
 }
 
@@ -110,7 +110,7 @@ impl<'a> Changes<'a> {
         }
         let unaddressed =
             after.iter().filter(|it| it.employee.standing.has_access() && it.employee.email.is_none()).count();
-        report.summary.extend((unaddressed > 0).then(|| t::active_without_email(&unaddressed)));
+        report.summary.extend((unaddressed > 0).then(|| t::active_without_email(unaddressed)));
     }
 
     fn guard_deactivations(&self, before: &ById, today: NaiveDate, report: &mut Report) {
@@ -121,7 +121,7 @@ impl<'a> Changes<'a> {
         let leaving = self.left.len() + self.changed.iter().filter(is_newly_leaving).count();
         let active = before.values().filter(|it| it.standing.has_access()).count();
         if leaving * UNUSUAL_SHARE > active && (leaving > 1 || leaving == active) {
-            report.stop(t::many_leavers(&leaving, &active));
+            report.stop(t::many_leavers(leaving, active));
         }
     }
 }
