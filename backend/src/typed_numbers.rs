@@ -14,7 +14,8 @@ pub fn positive(field: &str, text: &str) -> Result<Decimal> {
     match number::parse(text, number::evidence(text).unwrap_or(DecimalMark::Point)) {
         Some(number) if number > Decimal::ZERO && !is_unclear => Ok(number),
         Some(_) if !is_unclear => Err(Error::invalid(field, t::more_than_zero())),
-        _ => Err(Error::invalid(field, t::write_a_number())),
+        Some(_) => Err(Error::invalid(field, t::number_has_two_readings())),
+        None => Err(Error::invalid(field, t::write_a_number())),
     }
 }
 

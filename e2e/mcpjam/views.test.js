@@ -6,7 +6,8 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { button, click, findView, openPage, screenshot } from '../support/browser.js';
 import { callTool } from '../support/client.js';
-import { assertShowsResultOf, MAIN_TOOLS, startSplitDemo } from '../support/demo.js';
+import { assertShows, assertShowsResultOf, MAIN_TOOLS, startSplitDemo } from '../support/demo.js';
+import { GUIDE_FACTS, startGuideCompany } from '../support/guide.js';
 import { freePorts, startProcess } from '../support/process.js';
 import { startExample } from '../support/server.js';
 import { assertAddsTogglesAndDeletes, startTodo } from '../support/todo.js';
@@ -60,6 +61,13 @@ test('the main views show their data in MCPJam', async (t) => {
         await assertShowsResultOf(await execute(page, tool, { framed }), backend, tool);
       });
     }
+  }
+});
+
+test("the admin guide's company shows the main views in MCPJam", async (t) => {
+  const page = await openTools(t, await startMcpJam(t), await startGuideCompany(t));
+  for (const [tool, facts] of Object.entries(GUIDE_FACTS)) {
+    await assertShows(await execute(page, tool, { framed: true }), ...facts);
   }
 });
 

@@ -20,14 +20,14 @@ export const PAY = `Employee ID,Pay Date,Kind,Description,Amount,Currency
 export const payFile = (text) => ({ name: 'pay.csv', mimeType: 'text/csv', buffer: Buffer.from(text) });
 
 /** `serve` on real data: Noor (1) manages Ada (2). `run` gives a command's output, and `load` imports a text. */
-export async function startCompany(t, env) {
+export async function startCompany(t, env, people = PEOPLE) {
   const cwd = await makeFolder(t);
   const run = (...args) => runProgram(t, [binaryPath('employee-portal'), ...args], { cwd });
   async function load(kind, text, ...flags) {
     await writeFile(join(cwd, `${kind}.csv`), text);
     await run('import', kind, `${kind}.csv`, ...flags);
   }
-  await load('people', PEOPLE);
+  await load('people', people);
   return { ...(await startPortal(t, { args: ['serve'], cwd, env })), run, load };
 }
 

@@ -101,3 +101,4 @@ run-has-unmapped-money = Run { $run } cannot be released: its file has money in 
 run-was-replaced = A later run has taken the place of run { $run }. To go back, import its file again as a correction.
 run-is-not-live = Run { $run } has the status “{ $status }” already.
 change-no-longer-open = That change has been decided or withdrawn since it was shown. Look at your profile again first.
+number-has-two-readings = This can be read two ways. Leave out a mark between thousands, or add a zero after the decimals.

@@ -16,7 +16,7 @@ pub use layout::{LINE_KINDS, line_kind};
 use mcp_app_kit::{Code, Error};
 use portal_frontend::Worded;
 use portal_frontend::{Phrase, words as t};
-use portal_model::{RunKind, RunNote, RunStatus};
+use portal_model::{RunKind, RunNote, RunStatus, Who};
 
 use super::{Import, Report, limits::MOST_PAY_DATES, report::listed, table::Table};
 use crate::{
@@ -149,9 +149,12 @@ async fn store(
         run.shown().words(),
     ));
     report.summary.extend(totals::by_currency(&new.slips).map(|totals| indented(t::in_this_file(totals))));
-    report.summary.extend(
-        (run.can_be_released() && !import.options.dry_run).then(|| indented(t::hidden_until_released(run.id.0))),
-    );
+    if run.can_be_released() && !import.options.dry_run {
+        report.summary.push(indented(match import.actor.who {
+            Who::Operator => Phrase::verbatim(format!("Nobody sees it until: employee-portal run release {}", run.id)),
+            _ => t::hidden_until_released(),
+        }));
+    }
     Ok(())
 }
 
