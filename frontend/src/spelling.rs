@@ -1,7 +1,9 @@
 //! Amounts, numbers and dates in the reader's language. As markup, a browser respells them for its exact locale.
+//!
+//! Their text holds nothing that anyone typed, so it needs no escaping.
 
 use chrono::{Datelike, NaiveDate};
-use mcp_app_words::{Phrase, Spelling, escape};
+use mcp_app_words::{Phrase, Spelling};
 use portal_model::{Amount, Currency, Money};
 use rust_decimal::Decimal;
 
@@ -93,7 +95,7 @@ impl Spelling for SpeltMoney {
     fn html(&self, locale: &str) -> String {
         let Self { amount, currency, shows_plus } = self;
         let sign = if *shows_plus { r#" data-sign="yes""# } else { "" };
-        format!(r#"<data value="{amount}" data-currency="{currency}"{sign}>{}</data>"#, escape(&self.text(locale)))
+        format!(r#"<data value="{amount}" data-currency="{currency}"{sign}>{}</data>"#, self.text(locale))
     }
 }
 
@@ -160,6 +162,6 @@ impl Spelling for SpeltDate {
             DateStyle::Weekday => "weekday",
             DateStyle::Month => "month",
         };
-        format!(r#"<time datetime="{}" data-style="{style}">{}</time>"#, self.0, escape(&self.text(locale)))
+        format!(r#"<time datetime="{}" data-style="{style}">{}</time>"#, self.0, self.text(locale))
     }
 }

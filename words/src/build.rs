@@ -37,12 +37,12 @@ fn code_for(sources: &BTreeMap<String, String>) -> Result<String> {
     let keys: Vec<_> = english.keys().collect();
     let mut code =
         format!("pub static CATALOG: mcp_app_words::Catalog = mcp_app_words::Catalog::new(&{sources:?}, &{keys:?});\n");
-    for (key, variables) in &english {
+    for (index, (key, variables)) in english.iter().enumerate() {
         let parameters: Vec<_> = variables.iter().map(|name| format!("{name}: impl mcp_app_words::Argument")).collect();
         let arguments: Vec<_> = variables.iter().map(|name| format!("({name:?}, {name}.to_phrase())")).collect();
         writeln!(
             code,
-            "pub fn {}({}) -> mcp_app_words::Phrase {{ CATALOG.phrase({key:?}, vec![{}]) }}",
+            "pub fn {}({}) -> mcp_app_words::Phrase {{ CATALOG.phrase({index}, vec![{}]) }}",
             key.replace('-', "_"),
             parameters.join(", "),
             arguments.join(", ")

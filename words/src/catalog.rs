@@ -23,13 +23,13 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// `keys` are in order.
     pub const fn new(sources: &'static [(&'static str, &'static str)], keys: &'static [&'static str]) -> Self {
         Self { sources, keys, bundles: OnceLock::new() }
     }
 
-    pub fn phrase(&'static self, key: &'static str, arguments: Vec<(&'static str, Phrase)>) -> Phrase {
-        Phrase::message(self, key, arguments)
+    /// The message whose key is at `index` in [`Catalog::keys`].
+    pub fn phrase(&'static self, index: usize, arguments: Vec<(&'static str, Phrase)>) -> Phrase {
+        Phrase::message(self, index, arguments)
     }
 
     pub fn keys(&self) -> &'static [&'static str] {
@@ -65,23 +65,21 @@ impl Catalog {
         })
     }
 
-    /// `arguments` must be the same each time for one key, unless `has_number` is set.
+    /// `arguments` must be the same each time for one message, unless `has_number` is set.
     pub(crate) fn format(
         &self,
         locale: &str,
-        key: &str,
+        index: usize,
         has_number: bool,
         arguments: impl Fn() -> FluentArgs<'static>,
     ) -> Cow<'_, str> {
+        let key = self.keys[index];
         let Language { bundle, templates } = self.language(locale);
         let format = || match bundle.get_message(key).and_then(|message| message.value()) {
             Some(pattern) => bundle.format_pattern(pattern, Some(&arguments()), &mut Vec::new()).into_owned(),
             None => key.into(),
         };
-        match self.keys.binary_search(&key) {
-            Ok(index) if !has_number => templates[index].get_or_init(format).into(),
-            _ => format().into(),
-        }
+        if has_number { format().into() } else { templates[index].get_or_init(format).into() }
     }
 }
 

@@ -18,7 +18,7 @@ pub struct Phrase(Content);
 
 #[derive(Clone)]
 enum Content {
-    Message { catalog: &'static Catalog, key: &'static str, arguments: Vec<(&'static str, Phrase)> },
+    Message { catalog: &'static Catalog, index: usize, arguments: Vec<(&'static str, Phrase)> },
     Text(String),
     Number(i64),
     Sequence(Vec<Phrase>),
@@ -50,12 +50,8 @@ fn locale_in(values: &dyn Values) -> &str {
 }
 
 impl Phrase {
-    pub(crate) fn message(
-        catalog: &'static Catalog,
-        key: &'static str,
-        arguments: Vec<(&'static str, Phrase)>,
-    ) -> Self {
-        Self(Content::Message { catalog, key, arguments })
+    pub(crate) fn message(catalog: &'static Catalog, index: usize, arguments: Vec<(&'static str, Phrase)>) -> Self {
+        Self(Content::Message { catalog, index, arguments })
     }
 
     /// Text that is the same in every language, such as a name.
@@ -90,29 +86,36 @@ impl Phrase {
     }
 
     fn worded(&self, locale: &str, is_html: bool) -> String {
-        let literal = |text: &str| if is_html { escape(text) } else { text.to_owned() };
+        let mut worded = String::with_capacity(64);
+        self.write(&mut worded, locale, is_html).expect("a string takes any text");
+        worded
+    }
+
+    fn write(&self, out: &mut dyn fmt::Write, locale: &str, is_html: bool) -> fmt::Result {
+        let literal = |out: &mut dyn fmt::Write, text: &str| match is_html {
+            true => filters::Escaper::write_escaped_str(&filters::Html, out, text),
+            false => out.write_str(text),
+        };
         match &self.0 {
-            Content::Text(text) => literal(text),
-            Content::Number(number) => number.to_string(),
-            Content::Sequence(parts) => parts.iter().map(|part| part.worded(locale, is_html)).collect(),
-            Content::Spelt(value) if is_html => value.html(locale),
-            Content::Spelt(value) => value.text(locale),
-            Content::Message { catalog, key, arguments } => {
+            Content::Text(text) => literal(out, text),
+            Content::Number(number) => write!(out, "{number}"),
+            Content::Sequence(parts) => parts.iter().try_for_each(|part| part.write(out, locale, is_html)),
+            Content::Spelt(value) if is_html => out.write_str(&value.html(locale)),
+            Content::Spelt(value) => out.write_str(&value.text(locale)),
+            Content::Message { catalog, index, arguments } => {
                 let has_number = arguments.iter().any(|(_, argument)| matches!(argument.0, Content::Number(_)));
-                let template = catalog.format(locale, key, has_number, || placeholders(arguments));
-                let template = if is_html { escape(&template).into() } else { template };
-                if arguments.is_empty() {
-                    return template.into_owned();
-                }
-                let mut worded = String::with_capacity(template.len());
-                for letter in template.chars() {
-                    let index = u32::from(letter).checked_sub(FIRST_PLACEHOLDER);
-                    match index.and_then(|index| arguments.get(index as usize)) {
-                        Some((_, argument)) => worded += &argument.worded(locale, is_html),
-                        None => worded.push(letter),
+                let template = catalog.format(locale, *index, has_number, || placeholders(arguments));
+                let argument_for =
+                    |letter: char| arguments.get(u32::from(letter).checked_sub(FIRST_PLACEHOLDER)? as usize);
+                let mut written = 0;
+                for (at, letter) in template.char_indices().take_while(|_| !arguments.is_empty()) {
+                    if let Some((_, argument)) = argument_for(letter) {
+                        literal(out, &template[written..at])?;
+                        argument.write(out, locale, is_html)?;
+                        written = at + letter.len_utf8();
                     }
                 }
-                worded
+                literal(out, &template[written..])
             }
         }
     }
@@ -132,7 +135,7 @@ fn placeholders(arguments: &[(&'static str, Phrase)]) -> FluentArgs<'static> {
 
 impl fmt::Display for Phrase {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.text(ENGLISH))
+        self.write(formatter, ENGLISH, false)
     }
 }
 
@@ -144,7 +147,7 @@ impl fmt::Debug for Phrase {
 
 impl FastWritable for Phrase {
     fn write_into(&self, out: &mut dyn fmt::Write, values: &dyn Values) -> askama::Result<()> {
-        Ok(out.write_str(&self.text(locale_in(values)))?)
+        Ok(self.write(out, locale_in(values), false)?)
     }
 }
 
@@ -155,13 +158,13 @@ impl HtmlSafe for Html {}
 
 impl fmt::Display for Html {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0.worded(ENGLISH, true))
+        self.0.write(formatter, ENGLISH, true)
     }
 }
 
 impl FastWritable for Html {
     fn write_into(&self, out: &mut dyn fmt::Write, values: &dyn Values) -> askama::Result<()> {
-        Ok(out.write_str(&self.0.worded(locale_in(values), true))?)
+        Ok(self.0.write(out, locale_in(values), true)?)
     }
 }
 
@@ -228,7 +231,7 @@ mod tests {
     );
 
     fn has(who: &str, count: u32) -> Phrase {
-        CATALOG.phrase("has", vec![("who", who.to_phrase()), ("count", count.to_phrase())])
+        CATALOG.phrase(0, vec![("who", who.to_phrase()), ("count", count.to_phrase())])
     }
 
     #[test]

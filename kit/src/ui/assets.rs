@@ -59,9 +59,9 @@ impl Script {
 
 fn words_used_by(code: &str) -> Value {
     let keys = code.split("say('").skip(1).filter_map(|rest| Some(rest.split_once('\'')?.0));
-    let translated = keys.filter_map(|key| words::CATALOG.keys().iter().find(|known| **known == key)).map(|key| {
-        let translations = words::CATALOG.phrase(key, Vec::new()).translations();
-        (key.to_string(), translations.into_iter().collect())
+    let translated = keys.filter_map(|key| {
+        let index = words::CATALOG.keys().iter().position(|known| *known == key)?;
+        Some((key.to_string(), words::CATALOG.phrase(index, Vec::new()).translations().into_iter().collect()))
     });
     translated.collect::<Map<_, _>>().into()
 }
