@@ -98,10 +98,12 @@ impl Worker<'_> {
         F: Future<Output = anyhow::Result<()>>,
     {
         let sql = "SELECT id, payload, attempts FROM jobs WHERE kind = $1 AND due_at <= $2 ORDER BY due_at LIMIT $3";
-        let due: Vec<(String, Json<P>, u32)> = self.db.all(sql, &params![self.kind, self.now(), AT_ONCE]).await?;
+        let due: Vec<(String, String, u32)> = self.db.all(sql, &params![self.kind, self.now(), AT_ONCE]).await?;
         let count = due.len();
-        let attempts =
-            due.into_iter().map(|(id, Json(payload), attempts)| self.attempt(id.clone(), attempts, run(id, payload)));
+        let attempts = due.into_iter().map(|(id, payload, attempts)| {
+            // Read within the attempt, so that a damaged job fails alone and holds up no other.
+            self.attempt(id.clone(), attempts, async move { run(id, serde_json::from_str(&payload)?).await })
+        });
         join_all(attempts).await.into_iter().collect::<anyhow::Result<()>>()?;
         Ok(count)
     }

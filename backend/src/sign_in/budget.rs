@@ -4,7 +4,7 @@
 use std::{num::NonZeroU32, pin::pin, sync::Arc, time::Duration};
 
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter, clock::Clock};
-use mcp_app_kit::{Error, Result, http::read_body};
+use mcp_app_kit::{Code, Error, Result, http::read_body};
 use poem::{Endpoint, EndpointExt, IntoResponse, Request, Response, endpoint::BoxEndpoint, http::header};
 use portal_frontend::words as t;
 use tokio::sync::Semaphore;
@@ -89,10 +89,11 @@ fn busy() -> Error {
 }
 
 fn refusal(request: &Request, error: Error) -> Response {
+    let is_passing = error.code == Code::Unavailable;
     let mut response = match request.data::<Arc<Portal>>().filter(|_| browser::is_from_browser(request)) {
         Some(portal) => browser::notice(&portal.settings, browser::locale(request, None), t::sign_in_busy(), &error),
         None => Refusal::from(error).into_response(),
     };
-    response.headers_mut().insert(header::RETRY_AFTER, 1.into());
+    response.headers_mut().extend(is_passing.then(|| (header::RETRY_AFTER, 1.into())));
     response
 }

@@ -15,12 +15,12 @@ const MEBIBYTE = Buffer.alloc(1 << 20, ' ');
 /** Those that take a body and are not in the OpenAPI document. */
 const UNLISTED_ROUTES = [
   '/mcp',
-  ...['consent', 'token', 'revoke', 'register'].map((name) => `/oauth/${name}`),
+  ...['authorize', 'callback', 'consent', 'token', 'revoke', 'register'].map((name) => `/oauth/${name}`),
   ...['tools/save_claim', 'sign-in', 'sign-out', 'apps', 'admin/import', 'admin/runs'].map((it) => `/portal/${it}`),
 ];
 const BODILESS_ROUTES = [
   ...['/healthz', '/readyz', '/metrics', '/docs', '/openapi.json', '/preview', '/downloads/x', '/unknown'],
-  ...['/portal', '/portal/admin', '/oauth/authorize', '/oauth/callback', '/.well-known/oauth-authorization-server'],
+  ...['/portal', '/portal/admin', '/.well-known/oauth-authorization-server'],
 ];
 
 /** `credentials` are of every kind at once, so that no route refuses the caller before it looks at the body. */

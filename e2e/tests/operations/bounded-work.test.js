@@ -46,7 +46,7 @@ test('limits count the whole file: all of its sheets, its empty cells and its ro
   await company.write('short.csv', peopleWith(times(1_000_000, String)));
   const files = [
     [await writeWorkbook(t, { ...repeated, copies: 12 }), /more than 48 MB of text/],
-    [await writeWorkbook(t, { ...repeated, sharedText: ' '.repeat(100_000) }), /more than 48 MB of text/],
+    [await writeWorkbook(t, { ...repeated, sharedText: '\u00a0'.repeat(50_000) }), /more than 48 MB of text/],
     [await writeWorkbook(t, { ...sparse, copies: 12 }), /more than 8000000 cells/],
     [await writeWorkbook(t, oneCell), /a cell or a part of more than 64 MB/],
     ['short.csv', /more than 100000 rows/],

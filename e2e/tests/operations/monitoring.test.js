@@ -73,7 +73,7 @@ for (const [name, newDatabase] of DATABASES) {
     await database.sql(`INSERT INTO grants (id, expires_at, kind, employee_id, client, created_at)
       ${rows("'oauth', 'E1', '', 0")};
       INSERT INTO credentials (hash, expires_at, kind, grant_id)
-      ${rows("'bearer', 'live'")}, ('old by its grant', NULL, 'cookie', 'old');
+      ${rows("'refresh', 'live'")}, ('old by its grant', NULL, 'cookie', 'old');
       INSERT INTO oauth_clients (id, expires_at, name, redirect_uris, is_used) ${rows("'', '[]', 0")};
       INSERT INTO sign_in_attempts (hash, expires_at, browser_hash, attempt) ${rows("'', '{}'")};
       INSERT INTO download_links (hash, expires_at, employee_id, client, target) ${rows("'E1', '', '{}'")}`);

@@ -8,6 +8,7 @@ import { openCompany, PEOPLE } from './support/company.js';
 import { newPostgres, newSqlite } from './support/databases.js';
 import { prepareMailServer, startWebhook } from './support/receivers.js';
 
+const UNSENT = "jobs WHERE kind IN ('mail', 'webhook')";
 const PUBLIC_URL = 'https://portal.example.com';
 
 /** Spares a test the minute for which an attempt that a kill interrupted stays claimed. */
@@ -16,7 +17,7 @@ const makeAllDue = (database) => database.sql('UPDATE jobs SET due_at = 0');
 async function prepare(t, database) {
   const [mail, webhook] = [await prepareMailServer(t), await startWebhook(t)];
   const company = await openCompany(t, database, { PUBLIC_URL, ...mail.settings, ...webhook.settings });
-  const isEmpty = async () => assert.equal(await database.sql('SELECT COUNT(*) FROM jobs'), '0');
+  const isEmpty = async () => assert.equal(await database.sql(`SELECT COUNT(*) FROM ${UNSENT}`), '0');
   return { mail, webhook, company, delivered: () => eventually(isEmpty, 90_000) };
 }
 
@@ -24,7 +25,7 @@ test('nothing is queued until a channel is configured', async (t) => {
   const database = await newSqlite(t);
   const company = await openCompany(t, database);
   assert.equal((await submitClaim(await company.serve(), company.key)).status, 'submitted');
-  assert.equal(await database.sql('SELECT COUNT(*) FROM jobs'), '0');
+  assert.equal(await database.sql(`SELECT COUNT(*) FROM ${UNSENT}`), '0');
 });
 
 test('two replicas send each notification once, with a link to the portal', async (t) => {
@@ -96,14 +97,16 @@ for (const [scheme, query, flag] of [['smtps', '', '--smtps'], ['smtp', '?tls=re
   });
 }
 
-test('a notification is dropped after its last attempt', async (t) => {
+test('a notification that cannot be sent, or even read, is dropped after its last attempt', async (t) => {
   const [database, webhook] = [await newSqlite(t), await startWebhook(t)];
   const company = await openCompany(t, database, webhook.settings);
   webhook.status = 500;
   await database.sql(`INSERT INTO jobs (id, kind, payload, attempts, due_at)
     VALUES ('last', 'webhook', '{"webhook":{}}', 83, 0), ('next', 'webhook', '{"webhook":{}}', 82, 0)`);
   const server = await company.serve();
-  await eventually(async () => assert.equal(await database.sql('SELECT id, attempts FROM jobs'), 'next|83'));
+  await eventually(async () => {
+    assert.equal(await database.sql(`SELECT id, attempts FROM ${UNSENT}`), 'next|83');
+  });
   await eventually(() => assert.match(server.program.stderr, /dropped after 84 attempts/));
   await eventually(() => assert.match(server.program.stderr, /tried again in 3600 s/));
 });

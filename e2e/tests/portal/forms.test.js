@@ -80,6 +80,7 @@ for (const [surface, open] of Object.entries(SURFACES)) {
     const added = await other.unfold('#add-expense');
     await added.getByLabel('Description').fill('Lunch');
     await added.getByLabel('Date').fill(claim.claim.lines[0].date);
+    await added.getByLabel('Category').selectOption('meals');
     await added.getByLabel('Amount').fill('9');
     await click(button(other.view, 'Remove line 1'));
     await assertTotal(other, '$181.60');

@@ -52,7 +52,13 @@ async function claimExpenses(view) {
   await click(button(view, 'Claim expenses'));
   await view.getByLabel('Category').selectOption('lodging');
   await add('#add-expense', { Description: 'Hotel', Date: FIRST_DAY, Amount: '398.20' }, '$398.20');
-  await add('#add-expense', { Description: 'Minibar', Date: FIRST_DAY, Amount: '12' }, '$410.20');
+  // No category is chosen for them.
+  await add('#add-expense', { Description: 'Minibar', Date: FIRST_DAY, Amount: '12' }, '$398.20');
+  const category = view.locator('#add-expense label', { hasText: 'Category' });
+  await category.getByRole('alert').waitFor();
+  await category.getByRole('combobox').selectOption('other');
+  await click(button(view, 'Save claim'));
+  await assertTotal(view, '$410.20');
 
   // The untouched expense above it is not sent, so the server knows this line by another number than the form does.
   await add('#add-mileage', { Journey: 'To the plant', Date: FIRST_DAY, 'Distance in mi': 'far' }, '$410.20');
