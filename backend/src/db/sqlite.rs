@@ -1,5 +1,5 @@
 //! SQLite, called in place: an indexed read takes a few microseconds, far less than handing it to a thread would.
-//! Only the waits, for the write lock and for the disk, make way for other tasks.
+//! Only the waits, for the write lock and for the disk, leave the async task.
 
 use std::{
     fs,
@@ -12,10 +12,7 @@ use rusqlite::{
     Connection, ErrorCode, Statement, ToSql,
     types::{Assign, ValueRef},
 };
-use tokio::{
-    runtime::{Handle, RuntimeFlavor},
-    sync::OwnedMutexGuard,
-};
+use tokio::sync::OwnedMutexGuard;
 
 use super::{
     Sink, Value, unavailable,
@@ -136,12 +133,7 @@ impl Writer {
     }
 
     pub async fn commit(self) -> anyhow::Result<()> {
-        let commit = move || self.connection().execute_batch("COMMIT").map_err(classify);
-        match Handle::current().runtime_flavor() {
-            // Other tasks move to another thread meanwhile, and this one waits for no thread to wake.
-            RuntimeFlavor::MultiThread => tokio::task::block_in_place(commit),
-            _ => tokio::task::spawn_blocking(commit).await?,
-        }
+        tokio::task::spawn_blocking(move || self.connection().execute_batch("COMMIT").map_err(classify)).await?
     }
 }
 
