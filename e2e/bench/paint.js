@@ -4,6 +4,12 @@ import { eventually } from '../support/wait.js';
 import { callOverMcp, figure, median, newDatabase, printTable, serve } from './harness.js';
 
 const PUSHES = 31;
+/** A view is not painted again when its markup is the same, so each push differs in something that it shows. */
+const VISIBLE_CHANGES = {
+  get_employee_info: (_, text) => ({ name: text }),
+  get_payroll: ({ payslip }, text) => ({ payslip: { ...payslip, net: text } }),
+  get_travel: ({ requests: [first, ...rest] }, text) => ({ requests: [{ ...first, title: text }, ...rest] }),
+};
 
 async function measure(page, server, tool, frames) {
   await page.goto(`${server.url}/preview?entry=${tool}&frames=${frames}`);
@@ -26,11 +32,7 @@ async function measure(page, server, tool, frames) {
         }).observe(document.getElementById('view'), { childList: true }),
       );
     });
-    // A wrapper ignores a repeat, so each push differs in a field that the view has.
-    const structuredContent = {
-      ...data,
-      ...(data.paging ? { paging: { ...data.paging, page: push + 2 } } : { id: `${push}` }),
-    };
+    const structuredContent = { ...data, ...VISIBLE_CHANGES[tool](data, String(push)) };
     const pushed = await page.evaluate(
       (params) => {
         const message = { jsonrpc: '2.0', method: 'ui/notifications/tool-result', params };
