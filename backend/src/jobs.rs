@@ -31,6 +31,8 @@ pub enum Kind {
     Standing,
     /// A stand-in's first day.
     Delegation,
+    /// A pay run's pay date.
+    Release,
     Pruning,
 }
 
@@ -41,6 +43,7 @@ impl Bind for Kind {
             Self::Webhook => "webhook",
             Self::Standing => "standing",
             Self::Delegation => "delegation",
+            Self::Release => "release",
             Self::Pruning => "pruning",
         };
         name.value()

@@ -20,6 +20,7 @@ mod profile;
 mod public_fetch;
 mod repayment;
 mod requests;
+mod sealing;
 pub mod server;
 mod sign_in;
 mod spelling;

@@ -1,6 +1,10 @@
 //! How a file's columns are read: the built-in presets, and the mapping file that overrides them.
 
-use std::{collections::BTreeMap, str::FromStr, sync::LazyLock};
+use std::{
+    collections::{BTreeMap, HashSet},
+    str::FromStr,
+    sync::LazyLock,
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -34,30 +38,50 @@ impl FromStr for DecimalMark {
     }
 }
 
-/// `docs/imports.md` explains each field.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+/// The answers about one layout: a mapping file, or what a source remembers. `docs/imports.md` explains each field.
+///
+/// The database stores this type, so a field may be added and never changed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Mapping {
     pub sheet: Option<String>,
     pub date_order: Option<DateOrder>,
     pub decimal_mark: Option<DecimalMark>,
     pub currency: Option<String>,
+    pub employer: Option<String>,
+    pub pay_days: Option<String>,
+    pub unit: Option<String>,
     pub continuation_rows: Option<bool>,
+    pub skip_summaries: Option<bool>,
     pub kinds_by_position: Option<bool>,
     pub negative_deductions: Option<bool>,
+    pub allow_rounding: Option<bool>,
+    pub paid_at_period_end: Option<bool>,
+    pub own_numbers: Option<bool>,
     pub default_kind: Option<String>,
     /// The column that identifies people when no other does.
     pub fallback_id: Option<String>,
     /// Header to field.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub columns: BTreeMap<String, String>,
+    pub columns: Names,
     /// A value of the kind or description column, to a kind.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub kinds: BTreeMap<String, String>,
+    pub kinds: Names,
+    /// A status word, to `active` or `left`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub statuses: Names,
     /// A name in the file, to an employee ID.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub people: BTreeMap<String, String>,
+    pub people: Names,
+    /// One of the source's own employee numbers, to an employee ID.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub numbers: Names,
+    /// An employee ID, to a past leaving date that ended an earlier employment.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub earlier_last_days: Names,
 }
+
+pub type Names = BTreeMap<String, String>;
 
 impl Mapping {
     pub fn parse(text: &str) -> anyhow::Result<Self> {
@@ -67,6 +91,42 @@ impl Mapping {
     pub fn to_toml(&self) -> String {
         toml::to_string(self).expect("a mapping holds only strings and booleans")
     }
+
+    /// These answers, and those of `base` where these say nothing. An empty answer says nothing.
+    pub fn over(self, base: Self) -> Self {
+        Self {
+            sheet: self.sheet.or(base.sheet),
+            date_order: self.date_order.or(base.date_order),
+            decimal_mark: self.decimal_mark.or(base.decimal_mark),
+            currency: self.currency.or(base.currency),
+            employer: self.employer.or(base.employer),
+            pay_days: self.pay_days.or(base.pay_days),
+            unit: self.unit.or(base.unit),
+            continuation_rows: self.continuation_rows.or(base.continuation_rows),
+            skip_summaries: self.skip_summaries.or(base.skip_summaries),
+            kinds_by_position: self.kinds_by_position.or(base.kinds_by_position),
+            negative_deductions: self.negative_deductions.or(base.negative_deductions),
+            allow_rounding: self.allow_rounding.or(base.allow_rounding),
+            paid_at_period_end: self.paid_at_period_end.or(base.paid_at_period_end),
+            own_numbers: self.own_numbers.or(base.own_numbers),
+            default_kind: self.default_kind.or(base.default_kind),
+            fallback_id: self.fallback_id.or(base.fallback_id),
+            columns: names_over(self.columns, base.columns),
+            kinds: names_over(self.kinds, base.kinds),
+            statuses: names_over(self.statuses, base.statuses),
+            people: names_over(self.people, base.people),
+            numbers: names_over(self.numbers, base.numbers),
+            earlier_last_days: names_over(self.earlier_last_days, base.earlier_last_days),
+        }
+    }
+}
+
+fn names_over(mut own: Names, mut base: Names) -> Names {
+    own.retain(|_, answer| !answer.is_empty());
+    let answered: HashSet<_> = own.keys().map(|name| name.to_lowercase()).collect();
+    base.retain(|name, _| !answered.contains(&name.to_lowercase()));
+    own.append(&mut base);
+    own
 }
 
 /// Field to the headers that mean it, best first.
@@ -84,9 +144,11 @@ pub struct Presets {
     pub leave: Vocabulary,
     pub rates: Vocabulary,
     pub pay: Vocabulary,
-    pub subtotals: Vocabulary,
     pub kinds: Vocabulary,
+    pub sums: Vec<String>,
     pub line_words: Vec<LineWords>,
+    pub statuses: Statuses,
+    pub refused_words: Vec<String>,
     pub vendors: Vec<Vendor>,
 }
 
@@ -94,6 +156,18 @@ pub struct Presets {
 pub struct LineWords {
     pub kind: String,
     pub words: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Statuses {
+    pub active: Vec<String>,
+    pub left: Vec<String>,
+    pub yes: Vec<String>,
+    pub no: Vec<String>,
+    pub active_stems: Vec<String>,
+    pub left_stems: Vec<String>,
+    pub header_stems: Vec<String>,
+    pub other_matters: Vec<String>,
 }
 
 #[derive(Deserialize)]

@@ -86,7 +86,7 @@ macro_rules! number_ids {
     )+};
 }
 
-number_ids!(RunId, BatchNumber);
+number_ids!(RunId, BatchNumber, SourceId);
 
 impl RequestId {
     /// Forgives the letter's case, and spaces around it.

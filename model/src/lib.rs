@@ -44,6 +44,7 @@ mod money;
 mod pay;
 mod person;
 mod request;
+mod topic;
 mod working;
 
 pub use actor::*;
@@ -54,4 +55,5 @@ pub use money::*;
 pub use pay::*;
 pub use person::*;
 pub use request::*;
+pub use topic::*;
 pub use working::*;

@@ -4,6 +4,8 @@ use crate::{BatchNumber, EmployeeId, Flag, Money, RequestId};
 
 /// Stands as the description of the one earning on a payslip whose file gives nothing but a gross.
 pub const GROSS_ONLY_LINE: &str = "Gross pay";
+/// The description of the line that takes up the cents by which rounded lines miss the provider's totals.
+pub const ROUNDING_LINE: &str = "Rounding";
 
 named_enum! {
     LineKind {

@@ -40,6 +40,13 @@ pub struct EmergencyContact {
     pub phone: Option<String>,
 }
 
+/// Something that an export says of a person or a payslip, under the export's own label. The portal only shows it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Labelled {
+    pub label: String,
+    pub value: String,
+}
+
 named_enum! {
     Detail {
         PreferredName = "preferred_name",

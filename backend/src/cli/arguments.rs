@@ -42,7 +42,7 @@ pub enum Command {
     Demo(Roles),
     /// Serve real data, never anonymously
     Serve(Roles),
-    /// Load an export: CSV, TSV or XLSX, or a folder of documents
+    /// Load an export: CSV, TSV, XLSX, XLS or ODS, or a folder of documents
     Import {
         kind: import::Kind,
         path: PathBuf,
@@ -72,6 +72,9 @@ pub enum Manage {
     /// List, release or withdraw pay runs
     #[command(subcommand)]
     Run(Run),
+    /// List, show or remove the exports that the portal has been set up for
+    #[command(subcommand)]
+    Source(Source),
     /// List or remove a person's imported payslip files and tax forms
     #[command(subcommand)]
     Document(Document),
@@ -123,12 +126,31 @@ pub enum Run {
     Release {
         #[arg(required = true, value_name = "RUN")]
         ids: Vec<RunId>,
+        /// Wait until each run's pay date begins
+        #[arg(long, conflicts_with = "paid_twice")]
+        on_pay_day: bool,
+        /// Another run with the same pay under another date is a second payment
+        #[arg(long)]
+        paid_twice: bool,
     },
     /// Hide runs again
     Withdraw {
         #[arg(required = true, value_name = "RUN")]
         ids: Vec<RunId>,
+        /// Show the version that a correction replaced again
+        #[arg(long)]
+        go_back: bool,
     },
+}
+
+#[derive(Subcommand)]
+pub enum Source {
+    /// Show every source
+    List,
+    /// Print what a source remembers, as a mapping file
+    Show { name: String },
+    /// Forget a source's answers; what it imported stays
+    Remove { name: String },
 }
 
 #[derive(Subcommand)]

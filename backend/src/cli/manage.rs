@@ -6,13 +6,15 @@ use anyhow::Context;
 use chrono::DateTime;
 use mcp_app_kit::http::Shutdown;
 use portal_frontend::Worded;
-use portal_model::{Actor, BatchNumber};
+use portal_model::{Actor, BatchNumber, RunStatus};
 
-use super::arguments::{Batch, Client, Document, Export, Holding, Key, Manage, Output, RoleChange, Run};
+use super::arguments::{Batch, Client, Document, Export, Holding, Key, Manage, Output, RoleChange, Run, Source};
 use crate::{
     Portal, audit,
     db::{self, Database, Purpose},
-    documents, lifecycle,
+    documents,
+    import::sources,
+    lifecycle,
     paging::Page,
     payroll::runs,
     people::roles,
@@ -25,6 +27,7 @@ pub async fn execute(portal: &Portal, actor: &Actor, command: Manage, out: &mut 
     let db = &portal.db;
     match command {
         Manage::Run(command) => run(portal, actor, command, out).await?,
+        Manage::Source(command) => source(portal, actor, command, out).await?,
         Manage::Document(Document::List { employee }) => table(
             out,
             ["DOCUMENT", "YEAR", "TITLE"],
@@ -113,27 +116,72 @@ fn table<const N: usize>(
 
 async fn run(portal: &Portal, actor: &Actor, command: Run, out: &mut impl Write) -> anyhow::Result<()> {
     let shown = match &command {
-        Run::List => runs::latest(&portal.db, i32::MAX as usize).await?,
-        Run::Release { ids } | Run::Withdraw { ids } => {
+        Run::List => runs::latest(&portal.db, 0, i32::MAX as usize).await?,
+        Run::Release { ids, .. } | Run::Withdraw { ids, .. } => {
             let op = portal.begin(actor).await?;
             let mut changed = Vec::new();
-            let mut notes = Vec::new();
-            for id in ids {
-                match command {
-                    Run::Release { .. } => notes.extend(repayment::release_run(&op, *id).await?),
-                    _ => notes.extend(repayment::withdraw_run(&op, *id).await?),
-                }
-                changed.push(runs::get(&op, *id).await?);
+            let mut remarks = Vec::new();
+            for &id in ids {
+                let before = runs::get(&op, id).await?;
+                let earlier = before.replaces.filter(|_| before.status == RunStatus::Released);
+                let notes = match command {
+                    Run::Release { on_pay_day: true, .. } => repayment::release_on_pay_day(&op, id).await?,
+                    Run::Release { paid_twice, .. } => repayment::release_run(&op, id, paid_twice).await?,
+                    Run::Withdraw { go_back: true, .. } => {
+                        remarks.extend(earlier.map(|run| format!("Run {run} is shown again.")));
+                        repayment::undo_correction(&op, id).await?
+                    }
+                    _ => {
+                        remarks.extend(earlier.map(|run| format!("Nobody in run {id} sees a payslip now. To show the version before it: employee-portal run release {run}")));
+                        repayment::withdraw_run(&op, id).await?
+                    }
+                };
+                remarks.extend(notes.iter().map(|note| note.words().to_string()));
+                changed.push(runs::get(&op, id).await?);
             }
             op.commit().await?;
-            notes.iter().try_for_each(|note| writeln!(out, "{}", note.words()))?;
+            remarks.iter().try_for_each(|remark| writeln!(out, "{remark}"))?;
             changed
         }
     };
     let rows = shown.iter().map(|run| {
-        [run.id.to_string(), run.pay_date.to_string(), run.status.to_string(), run.shown().words().to_string()]
+        let contents = format!(
+            "{}{}",
+            run.shown().words(),
+            if run.is_scheduled { "; to be released on its pay date" } else { "" }
+        );
+        [run.id.to_string(), run.pay_date.to_string(), run.status.to_string(), contents]
     });
     table(out, ["RUN", "PAY DATE", "STATUS", "CONTENTS"], rows)
+}
+
+async fn source(portal: &Portal, actor: &Actor, command: Source, out: &mut impl Write) -> anyhow::Result<()> {
+    match command {
+        Source::List => {
+            let rows = sources::all(&portal.db).await?.into_iter().map(|it| {
+                let [employer, currency, pay_days] =
+                    [it.mapping.employer, it.mapping.currency, it.mapping.pay_days].map(Option::unwrap_or_default);
+                [it.name, it.kind.name().into(), employer, currency, pay_days]
+            });
+            table(out, ["SOURCE", "KIND", "EMPLOYER", "CURRENCY", "PAY DAYS"], rows)?;
+        }
+        Source::Show { name } => {
+            let source = sources::named(&portal.db, &name).await?;
+            write!(out, "# {} ({})\n{}", source.name, source.kind.name(), source.mapping.to_toml())?;
+        }
+        Source::Remove { name } => {
+            let op = portal.begin(actor).await?;
+            let source = sources::named(&op, &name).await?;
+            sources::remove(&op, &source).await?;
+            op.commit().await?;
+            writeln!(
+                out,
+                "Removed the source {}. What it imported stays, and its next file is asked about afresh.",
+                source.name
+            )?;
+        }
+    }
+    Ok(())
 }
 
 async fn key(db: &Database, actor: &Actor, command: Key, out: &mut impl Write) -> anyhow::Result<()> {

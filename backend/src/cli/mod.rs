@@ -2,27 +2,26 @@
 
 mod arguments;
 mod doctor;
+mod import;
 mod manage;
+mod report;
 mod serve;
 
-use std::{io::Write, path::Path, process::ExitCode, sync::Arc, time::Duration};
+use std::{io::Write, path::Path, process::ExitCode, sync::Arc};
 
-use anyhow::Context;
 use arguments::{Arguments, Command, Manage, Vendor};
 use chrono::Utc;
 use clap::{CommandFactory, Parser};
-use indicatif::ProgressBar;
 use mcp_app_kit::{
     bridge::{Bridge, Provider},
     http::Shutdown,
 };
-use portal_config::{Layers, Settings, mapping::Mapping};
+use portal_config::{Layers, Settings};
 use portal_model::{Actor, Who};
 
 use crate::{
     Portal,
     db::{self, Purpose},
-    import::{self, File, Import, Kind},
     notify,
 };
 
@@ -55,7 +54,7 @@ async fn execute(command: Command) -> anyhow::Result<ExitCode> {
         Command::Demo(roles) => serve::run(settings(true)?, Purpose::Demo, roles.only).await?,
         Command::Serve(roles) => serve::run(settings(false)?, Purpose::Real, roles.only).await?,
         Command::Import { kind, path, mapping, options } => {
-            return succeeded(import(kind, &path, mapping.as_deref(), *options).await?);
+            return succeeded(import::run(kind, &path, mapping.as_deref(), *options).await?);
         }
         Command::Restore { file } => restore(&file, &mut out).await?,
         Command::Doctor => return succeeded(doctor::run(settings(false), &mut out).await?),
@@ -90,28 +89,4 @@ async fn restore(file: &Path, out: &mut impl Write) -> anyhow::Result<()> {
         out,
         "Whoever left since the backup, and any key revoked since, has access again until you repeat that."
     )?)
-}
-
-async fn import(kind: Kind, path: &Path, mapping: Option<&Path>, mut options: import::Options) -> anyhow::Result<bool> {
-    if let Some(path) = mapping {
-        let text = std::fs::read_to_string(path).map_err(anyhow::Error::new);
-        options.mapping = text
-            .and_then(|text| Mapping::parse(&text))
-            .with_context(|| format!("cannot read the mapping {}", path.display()))?;
-    }
-    let file = (kind != Kind::Documents).then(|| File::read(path, import::MOST_FILE_BYTES)).transpose()?;
-    let (portal, actor) = open(Purpose::Real).await?;
-    let import = Import { portal: &portal, actor: &actor, options: &options, progress: ProgressBar::new_spinner() };
-    import.progress.enable_steady_tick(Duration::from_millis(120));
-    let report = match file {
-        Some(file) => import.file(kind, file).await,
-        None => import.documents(path).await,
-    };
-    import.progress.finish_and_clear();
-    let report = report?;
-    match report.is_refused() && !options.dry_run {
-        true => write!(std::io::stderr(), "{report}")?,
-        false => write!(std::io::stdout(), "{report}")?,
-    }
-    Ok(!report.is_refused())
 }

@@ -53,7 +53,7 @@ bind! {
     bool, i32, u32 => |number| Value::Integer((*number).into());
     i64 => |number| Value::Integer(*number);
     usize => |count| Value::Integer(i64::try_from(*count).unwrap_or(i64::MAX));
-    RunId, BatchNumber => |id| Value::Integer(id.0);
+    RunId, BatchNumber, SourceId => |id| Value::Integer(id.0);
     str, String, EmployeeId, RequestId, PayslipId, ReceiptId, DocumentId, GrantId => |text| Value::Text(text[..].into());
     NaiveDate, Decimal => |it| Value::Text(it.to_string());
     Currency => |currency| Value::Text(currency.code().into());

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use anyhow::ensure;
 use chrono::{DateTime, Days, Utc};
 use indicatif::ProgressBar;
+use portal_frontend::Phrase;
 use portal_model::{EmployeeId, Who};
 
 use crate::{
@@ -53,9 +54,10 @@ pub async fn seed(portal: &Arc<Portal>) -> anyhow::Result<()> {
 
 async fn import(portal: &Portal, kind: Kind, name: &str, text: String, at: DateTime<Utc>) -> anyhow::Result<bool> {
     let actor = portal.actor(Who::Operator, "demo", at);
-    let options = Options { release: true, ..Options::default() };
+    let source = Some(name.trim_end_matches(".csv").replace('-', " "));
+    let options = Options { release: true, source, ..Options::default() };
     let import = Import { portal, actor: &actor, options: &options, progress: ProgressBar::hidden() };
     let report = import.file(kind, File { name: name.into(), bytes: text.into() }).await?;
-    ensure!(!report.is_refused(), "the demo's {name} was refused:\n{report}");
+    ensure!(!report.is_refused(), "the demo's {name} was refused: {}", Phrase::joined(report.problems(), " "));
     Ok(report.has_changes)
 }

@@ -81,7 +81,8 @@ async fn payslip(portal: &Portal, employee: &EmployeeId, id: &str, locale: &str)
     }
     let slip = history.payslip(payslip, Detail::Whole)?;
     let person = format!("{} ({employee})", people::store::name_of(&portal.db, employee).await?);
-    let page = PrintablePayslip { company: &portal.settings.company_name, employee: &person, slip: &slip };
+    let company = slip.employer.as_ref().unwrap_or(&portal.settings.company_name);
+    let page = PrintablePayslip { company, employee: &person, slip: &slip };
     match pdf::payslip(&page, locale)? {
         Some(content) => FileType::PDF.download(&name, content),
         None => browser::page(&page, locale),

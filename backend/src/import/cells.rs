@@ -1,13 +1,14 @@
 //! Reads typed values from cells. Date order and decimal mark are settled for a whole column before any is read.
 
-use std::{borrow::Borrow, collections::HashMap};
+use std::{borrow::Borrow, collections::HashMap, str::FromStr};
 
 use chrono::NaiveDate;
 use portal_config::mapping::{DateOrder, DecimalMark};
-use portal_frontend::{Phrase, words as t};
+use portal_frontend::{Phrase, pages::Question, words as t};
+use portal_model::About;
 use rust_decimal::Decimal;
 
-use super::{Report, report::quoted, sheet::Row, table::Table};
+use super::{Report, file::Row, report::quoted, table::Table};
 use crate::spelling::{
     date::{self, Reading},
     number,
@@ -54,7 +55,7 @@ struct Signs<'a, T> {
     unclear: Option<(u32, &'a str)>,
 }
 
-impl<'a, T: Copy + PartialEq> Signs<'a, T> {
+impl<'a, T: Copy + PartialEq + FromStr> Signs<'a, T> {
     fn new() -> Self {
         Self { proofs: Vec::new(), unclear: None }
     }
@@ -71,30 +72,38 @@ impl<'a, T: Copy + PartialEq> Signs<'a, T> {
         choices.next().filter(|first| choices.all(|other| other == *first))
     }
 
-    /// The admin's word, then the column's own cells, then `fallback`. `None` if no cell needs a choice.
+    /// The admin's word, then the column's own cells, then `fallback`, then the answer to `question`.
+    /// `None` if no cell needs a choice. `likely` gives the proposal for a cell that can be read two ways.
     fn settle(
         &self,
         header: &str,
-        given: Option<T>,
-        fallback: Option<T>,
-        option: Phrase,
+        [given, fallback]: [Option<T>; 2],
+        question: Question,
+        likely: impl Fn(&str) -> Option<&'static str>,
         report: &mut Report,
     ) -> Option<T> {
-        match (given, &self.proofs[..], self.unclear) {
-            (Some(_), ..) => given,
-            (_, [(choice, ..)], _) => Some(*choice),
+        let question = match (given, &self.proofs[..], self.unclear) {
+            (Some(_), ..) => return given,
+            (_, [(choice, ..)], _) => return Some(*choice),
             (_, [(_, row, one), (_, other_row, other), ..], _) => {
-                let one = quoted(one);
-                let other = quoted(other);
-                report.stop(t::mixed_spellings(header, &one, row, &other, other_row, &option));
-                None
+                question.evidence([t::mixed_spellings(header, quoted(one), row, quoted(other), other_row)])
             }
             (_, [], Some((row, text))) if fallback.is_none() => {
-                report.stop(t::two_readings(row, header, quoted(text), &option));
-                None
+                question.evidence([t::two_readings(row, header, quoted(text))]).proposing(likely(text))
             }
-            _ => fallback,
-        }
+            _ => return fallback,
+        };
+        report.ask(question)?.parse().ok()
+    }
+}
+
+/// The order that a date's own marks or the staff's countries suggest.
+fn likely_order(text: &str, countries: &[&str]) -> Option<&'static str> {
+    match countries.iter().filter(|country| **country == "US").count() {
+        _ if text.contains('.') => Some("dmy"),
+        _ if countries.is_empty() => None,
+        0 => Some("dmy"),
+        in_us => (in_us == countries.len()).then_some("mdy"),
     }
 }
 
@@ -109,6 +118,7 @@ impl<'a> Dates<'a> {
         groups: [(&str, &mut dyn Iterator<Item = (u32, &'a str)>); N],
         table: &Table,
         today: NaiveDate,
+        countries: &[&str],
         report: &mut Report,
     ) -> [Self; N] {
         let mut all_signs = Vec::new();
@@ -127,15 +137,11 @@ impl<'a> Dates<'a> {
             (header, readings, all_signs.len() - 1)
         });
         groups.map(|(header, readings, at)| {
-            let fallback = Signs::shared(&all_signs).or(table.vendor_date_order);
+            let known = [table.mapping.date_order, Signs::shared(&all_signs).or(table.usual.date_order)];
+            let question = Question::new(About::DateOrder, t::ask_date_order())
+                .choices([("dmy", t::day_first()), ("mdy", t::month_first())]);
             Self {
-                order: all_signs[at].settle(
-                    header,
-                    table.mapping.date_order,
-                    fallback,
-                    t::one_or_other("--date-order dmy", "mdy"),
-                    report,
-                ),
+                order: all_signs[at].settle(header, known, question, |text| likely_order(text, countries), report),
                 readings,
             }
         })
@@ -146,6 +152,7 @@ impl<'a> Dates<'a> {
         table: &Table,
         rows: &[Row<'a>],
         today: NaiveDate,
+        countries: &[&str],
         report: &mut Report,
     ) -> [Self; N] {
         let mut cells =
@@ -154,6 +161,7 @@ impl<'a> Dates<'a> {
             cells.each_mut().map(|(header, cells)| (*header, cells as &mut dyn Iterator<Item = _>)),
             table,
             today,
+            countries,
             report,
         )
     }
@@ -177,8 +185,10 @@ impl<'a> Dates<'a> {
 pub struct Numbers(Vec<DecimalMark>);
 
 impl Numbers {
+    /// `has_thousandths` says whether a value here may have three decimals. If not, `1,234` is more likely a whole number.
     pub fn settle<'a>(
         columns: &[usize],
+        has_thousandths: bool,
         table: &Table,
         rows: impl Iterator<Item = Row<'a>>,
         report: &mut Report,
@@ -197,13 +207,14 @@ impl Numbers {
                 }
             }
         }
-        let mut marks = vec![DecimalMark::Point; table.columns.len()];
+        let mut marks = vec![DecimalMark::Point; table.columns().len()];
         for (column, signs) in columns.iter().zip(&all_signs) {
             let header = table.header(Some(*column));
-            let option = t::one_or_other("--decimal-mark point", "comma");
-            marks[*column] = signs
-                .settle(header, table.mapping.decimal_mark, Signs::shared(&all_signs), option, report)
-                .unwrap_or(DecimalMark::Point);
+            let known = [table.mapping.decimal_mark, Signs::shared(&all_signs).or(table.usual.decimal_mark)];
+            let choices = [("point", t::decimal_point()), ("comma", t::decimal_comma())];
+            let question = Question::new(About::DecimalMark, t::ask_decimal_mark()).choices(choices);
+            let likely = |text: &str| (!has_thousandths).then_some(if text.contains(',') { "point" } else { "comma" });
+            marks[*column] = signs.settle(header, known, question, likely, report).unwrap_or(DecimalMark::Point);
         }
         Self(marks)
     }

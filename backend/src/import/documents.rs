@@ -50,11 +50,12 @@ pub async fn import(import: &Import<'_>, folder: &Path, report: &mut Report) -> 
         return Ok(());
     }
     let contents = store_contents(import, &changed).await?;
-    let tx = import.begin().await?;
+    let tx = import.portal.begin(import.actor).await?;
     for ((_, document), content) in changed.iter().zip(&contents) {
         store::save(&tx, document, content).await?;
     }
-    import.finish(tx, "documents.import", &format!("{} documents", changed.len()), report).await
+    tx.audit("documents.import", &format!("{} documents", changed.len())).await?;
+    tx.commit().await
 }
 
 /// Reads every file, with no lock held. Gives the number of sound ones, and those of them that are new or changed.

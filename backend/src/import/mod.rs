@@ -1,132 +1,48 @@
-//! Reads other systems' exports as they are. An import is one transaction, and repeating it changes nothing.
+//! Reads other systems' exports as they are: read, plan, ask, apply.
+//!
+//! A plan is made without a lock and writes nothing. Where the data does not prove a reading, the plan goes on with a
+//! proposal and holds a question. It is applied in one transaction, once no question waits.
 
+pub mod answers;
 mod cells;
 mod documents;
-mod entries;
+mod file;
+mod kind;
 mod leave;
 mod limits;
+mod options;
 mod pay;
+mod payees;
 mod people;
 mod rates;
 mod report;
 mod roster;
-mod sheet;
+pub mod sources;
 mod table;
-mod workbook;
 
 use std::path::Path;
 
-use anyhow::Context;
-use chrono::NaiveDate;
+pub use file::File;
 use indicatif::ProgressBar;
+pub use kind::Kind;
 pub use limits::MOST_FILE_BYTES;
-use portal_config::mapping::{DateOrder, DecimalMark, Mapping};
-use portal_model::{Actor, RunId};
-pub use report::Report;
+pub use options::Options;
+use portal_frontend::{Worded, pages::Question, words as t};
+use portal_model::{About, Actor, Role, SourceId, Who};
+pub use report::{Report, listed_phrases};
+use roster::Roster;
+use sources::Source;
+use table::{Grid, Table};
 
-use crate::portal::{Operation, Portal};
+use crate::{
+    people::{Employee, roles, store},
+    portal::{Operation, Portal},
+};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Kind {
-    People,
-    Pay,
-    Leave,
-    Rates,
-    Documents,
-}
+/// How often a plan is made before the import gives up, if what it is based on changes each time.
+const ATTEMPTS: usize = 3;
 
-impl Kind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::People => "people",
-            Self::Pay => "pay",
-            Self::Leave => "leave",
-            Self::Rates => "rates",
-            Self::Documents => "documents",
-        }
-    }
-}
-
-/// The command's flags, which the admin page's form fills in too.
-#[derive(Clone, Debug, Default, clap::Parser)]
-pub struct Options {
-    /// Show what would happen, and a mapping file to edit; change nothing
-    #[arg(long)]
-    pub dry_run: bool,
-    /// Leave out rows with problems instead of stopping
-    #[arg(long)]
-    pub skip_invalid: bool,
-    /// For dates such as 03/04/2027 that the data does not settle
-    #[arg(long, value_name = "dmy|mdy")]
-    pub date_order: Option<DateOrder>,
-    /// For amounts such as 1,234 that the data does not settle
-    #[arg(long, value_name = "point|comma")]
-    pub decimal_mark: Option<DecimalMark>,
-    /// The workbook's sheet to read
-    #[arg(long, value_name = "NAME")]
-    pub sheet: Option<String>,
-
-    /// People missing from the file stay as they are, instead of being deactivated
-    #[arg(long, help_heading = "People")]
-    pub partial: bool,
-    /// Go ahead although an unusual share of staff is deactivated
-    #[arg(long, help_heading = "People")]
-    pub allow_deactivations: bool,
-    /// An ID with a wholly new name and address is still the same person
-    #[arg(long, help_heading = "People")]
-    pub allow_renames: bool,
-
-    /// Show the pay to employees at once, instead of leaving a draft
-    #[arg(long, help_heading = "Pay")]
-    pub release: bool,
-    /// For a file that gives no pay date
-    #[arg(long, value_name = "DATE", help_heading = "Pay")]
-    pub pay_date: Option<NaiveDate>,
-    /// For a file that gives no currency
-    #[arg(long, value_name = "CODE", help_heading = "Pay")]
-    pub currency: Option<String>,
-    /// The file corrects this run; people who are not in it keep their payslips
-    #[arg(long, value_name = "RUN", help_heading = "Pay", conflicts_with_all = ["off_cycle"])]
-    pub replaces: Option<RunId>,
-    /// The file is an extra payment, beside any run of the same date
-    #[arg(long, help_heading = "Pay", conflicts_with = "opening")]
-    pub off_cycle: bool,
-    /// The file is regular pay, and holds none of that date's extra payments
-    #[arg(long, help_heading = "Pay", conflicts_with_all = ["off_cycle", "opening", "replaces"])]
-    pub regular: bool,
-    /// The file holds year-to-date totals up to and including its pay date
-    #[arg(long, help_heading = "Pay")]
-    pub opening: bool,
-    /// The name matches that an earlier attempt listed are right; they are remembered
-    #[arg(long, help_heading = "Pay")]
-    pub confirm_names: bool,
-
-    #[arg(skip)]
-    pub mapping: Mapping,
-}
-
-pub struct File {
-    pub name: String,
-    pub bytes: Vec<u8>,
-}
-
-impl File {
-    /// Refuses an oversized file before reading it, and stops reading a pipe that turns out to be one.
-    pub fn read(path: &Path, most_bytes: usize) -> anyhow::Result<Self> {
-        use std::io::Read;
-        let cannot_read = || format!("cannot read {}", path.display());
-        let too_large = || format!("{} is larger than {} MB", path.display(), most_bytes >> 20);
-        let file = std::fs::File::open(path).with_context(cannot_read)?;
-        let size = file.metadata().with_context(cannot_read)?.len();
-        anyhow::ensure!(size <= most_bytes as u64, too_large());
-        let mut bytes = Vec::with_capacity(size as usize);
-        file.take(most_bytes as u64 + 1).read_to_end(&mut bytes).with_context(cannot_read)?;
-        anyhow::ensure!(bytes.len() <= most_bytes, too_large());
-        Ok(Self { name: path.file_name().unwrap_or_default().to_string_lossy().into(), bytes })
-    }
-}
-
-/// One import under way.
+/// One import, as it was asked for.
 pub struct Import<'a> {
     pub portal: &'a Portal,
     pub actor: &'a Actor,
@@ -134,41 +50,131 @@ pub struct Import<'a> {
     pub progress: ProgressBar,
 }
 
+/// An import whose source is known.
+struct Job<'a> {
+    import: &'a Import<'a>,
+    source: String,
+    everyone: Vec<Employee>,
+    /// Whether the importer handles everyone's pay anyway: payroll, or whoever runs commands.
+    sees_pay: bool,
+}
+
 impl Import<'_> {
     /// A fault of the file is in the report. An error is a fault of something else, such as the database.
-    pub async fn file(&self, kind: Kind, mut file: File) -> anyhow::Result<Report> {
+    pub async fn file(&self, kind: Kind, file: File) -> anyhow::Result<Report> {
         let mut report = Report::new(self.options);
-        file.name = crate::paging::clip(&file.name.replace(char::is_control, " "), 80);
         self.progress.set_message("Reading");
-        let table = table::Table::open(kind, file, self.options, &mut report);
-        match (kind, table) {
-            (_, Err(fault)) => report.stop(fault),
-            (Kind::People, Ok(table)) => people::import(self, table, &mut report).await?,
-            (Kind::Pay, Ok(table)) => pay::import(self, table, &mut report).await?,
-            (Kind::Leave, Ok(table)) => leave::import(self, table, &mut report).await?,
-            (Kind::Rates, Ok(table)) => rates::import(self, table, &mut report).await?,
-            (Kind::Documents, _) => anyhow::bail!("documents are imported from a folder"),
+        let sources = sources::all(&self.portal.db).await?;
+        match Grid::open(Some(kind), file, &sources, &mut report) {
+            Ok(Some(grid)) if is_of_kind(kind, &grid, &sources, &mut report) => {
+                self.table(Table::new(kind, grid), &sources, &mut report).await?
+            }
+            Ok(_) => {}
+            Err(fault) => report.stop(fault),
         }
+        report.offer_to_skip_problems();
         Ok(report)
+    }
+
+    /// What kind of file this is, if its headers show it. If not, the report has its first rows.
+    pub async fn recognise(&self, file: File) -> anyhow::Result<(Option<Kind>, Report)> {
+        let mut report = Report::new(self.options);
+        let sources = sources::all(&self.portal.db).await?;
+        let grid = Grid::open(None, file, &sources, &mut report).unwrap_or_else(|fault| {
+            report.stop(fault);
+            None
+        });
+        let Some(grid) = grid else { return Ok((None, report)) };
+        report.columns = grid.preview(self.sees_pay().await?);
+        let known = sources.iter().find(|source| sources::fits(source, &grid)).map(|source| source.kind);
+        Ok((Kind::of(&grid.columns).filter(|kind| *kind == Kind::Pay).or(known).or(Kind::of(&grid.columns)), report))
     }
 
     pub async fn documents(&self, folder: &Path) -> anyhow::Result<Report> {
         let mut report = Report::new(self.options);
         documents::import(self, folder, &mut report).await?;
+        report.offer_to_skip_problems();
         Ok(report)
     }
 
-    async fn begin(&self) -> anyhow::Result<Operation<'_>> {
-        self.progress.set_message("Writing");
-        self.portal.begin(self.actor).await
+    async fn table(&self, mut table: Table, sources: &[Source], report: &mut Report) -> anyhow::Result<()> {
+        let db = &self.portal.db;
+        let everyone = store::all(db).await?;
+        let Some((source, remembered)) =
+            sources::choose(db, sources, &mut table, &Roster::new(&everyone), report).await?
+        else {
+            return Ok(());
+        };
+        table.read_as(&report.learnt.clone(), &remembered, report);
+        table.note_absent_columns(&self.options.mapping, report);
+        report.notes.extend(table.vendor.map(t::recognised));
+        table.classify_rows();
+        table.refuse_empty_formulas(report);
+        let mut job = Job { import: self, source, everyone, sees_pay: self.sees_pay().await? };
+        self.progress.set_message("Checking");
+        match table.kind {
+            _ if report.is_stopped() => {}
+            Kind::People => people::import(&mut job, &mut table, report).await?,
+            Kind::Pay => pay::import(&job, &mut table, report).await?,
+            Kind::Leave => leave::import(&job, &mut table, report).await?,
+            Kind::Rates => rates::import(&job, &mut table, report).await?,
+            Kind::Documents => anyhow::bail!("documents are imported from a folder"),
+        }
+        table.describe(job.sees_pay, report);
+        Ok(())
     }
 
-    /// A preview and a refused import do all the same work, and then roll it back.
-    async fn finish(&self, op: Operation<'_>, action: &str, source: &str, report: &Report) -> anyhow::Result<()> {
-        if report.has_changes && !report.is_refused() && !self.options.dry_run {
-            op.audit(action, source).await?;
-            op.commit().await?;
+    async fn sees_pay(&self) -> anyhow::Result<bool> {
+        Ok(match &self.actor.who {
+            Who::Operator => true,
+            Who::Person(importer) => roles::of(&self.portal.db, importer).await?.contains(&Role::Payroll),
+            Who::Schedule | Who::Stranger => false,
+        })
+    }
+}
+
+/// Pay that is imported as people would deactivate whoever it does not list.
+fn is_of_kind(kind: Kind, grid: &Grid, sources: &[Source], report: &mut Report) -> bool {
+    let is_known = sources.iter().any(|source| source.kind == kind && source.headers == grid.header_keys());
+    let Some(likely) = Kind::of(&grid.columns).filter(|likely| *likely != kind && *likely != Kind::People && !is_known)
+    else {
+        return true;
+    };
+    let looks_like = match likely {
+        Kind::Leave => t::looks_like_leave(),
+        Kind::Rates => t::looks_like_rates(),
+        _ => t::looks_like_pay(),
+    };
+    report
+        .ask(Question::new(About::Kind, looks_like).choices([(kind.name(), t::import_all_the_same(kind.words()))]))
+        .is_some()
+}
+
+impl Job<'_> {
+    /// Ends the plan. Starts the transaction that applies it, unless it is a preview, is refused, or is not the plan
+    /// that was agreed to.
+    async fn begin(&self, report: &mut Report) -> anyhow::Result<Option<Operation<'_>>> {
+        let Import { portal, actor, options, progress } = self.import;
+        if let Some(fault) = sources::fault_in(&self.source, &report.learnt) {
+            report.stop(fault);
         }
-        Ok(())
+        report.end_plan(options.seen.as_deref());
+        if report.is_refused() || report.is_dry_run {
+            return Ok(None);
+        }
+        progress.set_message("Writing");
+        portal.begin(actor).await.map(Some)
+    }
+
+    /// Gives the source this import's answers.
+    async fn remember(&self, op: &Operation<'_>, table: &Table, report: &Report) -> anyhow::Result<SourceId> {
+        sources::learn(op, &self.source, table.kind, table.grid.header_keys(), report.learnt.clone()).await
+    }
+
+    async fn commit(&self, op: Operation<'_>, table: &Table, report: &Report) -> anyhow::Result<()> {
+        if report.has_changes {
+            op.audit(&format!("{}.import", table.kind.name()), &table.grid.file_name).await?;
+        }
+        op.commit().await
     }
 }

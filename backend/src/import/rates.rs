@@ -7,7 +7,7 @@ use chrono::{Datelike, NaiveDate};
 use portal_frontend::{Phrase, words as t};
 
 use super::{
-    Import, Report,
+    Import, Job, Report,
     cells::{self, Dates, Numbers, RowReader, cell},
     report::quoted,
     table::Table,
@@ -22,18 +22,16 @@ use crate::{
 
 const SCHEME: &str = "us-gsa";
 
-pub async fn import(import: &Import<'_>, mut table: Table, report: &mut Report) -> anyhow::Result<()> {
-    let named_year = adopt_dated_headers(&mut table);
-    table.describe(report);
-    for (field, name) in
-        [("state", "State"), ("destination", "Destination"), ("lodging", "Lodging Rate"), ("meals", "M&IE")]
-    {
-        table.require(&[field], name, report);
+pub async fn import(job: &Job<'_>, table: &mut Table, report: &mut Report) -> anyhow::Result<()> {
+    let import = job.import;
+    let named_year = adopt_dated_headers(table);
+    for field in ["state", "destination", "lodging", "meals"] {
+        table.need(field, |_| None, report);
     }
     if report.is_stopped() {
         return Ok(());
     }
-    let (places, effective) = read(import, &table, report);
+    let (places, effective) = read(import, table, report);
     // The fiscal year runs from October to September, and is named for the year in which it ends.
     let years: Vec<_> =
         effective.iter().map(|date| date.year() + i32::from(date.month() >= 10)).chain(named_year).collect();
@@ -44,20 +42,22 @@ pub async fn import(import: &Import<'_>, mut table: Table, report: &mut Report) 
         report.stop(t::one_fiscal_year());
         return Ok(());
     };
-    let tx = import.begin().await?;
-    report.has_changes = store::replace_localities(&tx, SCHEME, valid, &places).await?;
+    report.has_changes = !store::has_localities(&import.portal.db, SCHEME, valid, &places).await?;
     let destinations = places.iter().filter(|(state, locality)| locality.name.ends_with(state)).count();
     report.summary.push(t::destinations_valid(destinations, valid.0.to_string(), valid.1.to_string()));
     if import.portal.settings.schemes.get(SCHEME).is_none_or(|scheme| scheme.rate_on(valid.0).is_none()) {
         report.notes.push(t::no_standard_rate(SCHEME));
     }
-    import.finish(tx, "rates.import", &table.source, report).await
+    let Some(op) = job.begin(report).await? else { return Ok(()) };
+    store::replace_localities(&op, SCHEME, valid, &places).await?;
+    job.remember(&op, table, report).await?;
+    job.commit(op, table, report).await
 }
 
 /// GSA's own workbook heads its rates `FY26 Lodging Rate` and `FY26 M&IE`.
 fn adopt_dated_headers(table: &mut Table) -> Option<i32> {
     let mut year = None;
-    for column in &mut table.columns {
+    for column in &mut table.grid.columns {
         let words = spelling::words(&column.header);
         let Some((digits, rest)) = words.strip_prefix("fy").and_then(|rest| rest.trim_start().split_once(' ')) else {
             continue;
@@ -67,7 +67,7 @@ fn adopt_dated_headers(table: &mut Table) -> Option<i32> {
             () if rest.starts_with("m ie") || rest.starts_with("meals") => "meals",
             () => continue,
         };
-        if column.target.get_or_insert_with(|| field.into()) == field {
+        if *column.target.get_or_insert(field) == field {
             year = digits.parse::<i32>().ok().map(|year| 2000 + year % 100);
         }
     }
@@ -102,9 +102,10 @@ fn read(import: &Import, table: &Table, report: &mut Report) -> (Vec<(String, Lo
     rows.retain(|row| {
         !(cell(*row, state).is_empty() && spelling::words(cell(*row, destination)).starts_with("standard"))
     });
-    let [dates] = Dates::of_columns([effective], table, &rows, import.actor.today, report);
+    let [dates] = Dates::of_columns([effective], table, &rows, import.actor.today, &["US"], report);
     let numbers = Numbers::settle(
         &[lodging, meals].into_iter().flatten().collect::<Vec<_>>(),
+        false,
         table,
         rows.iter().copied(),
         report,

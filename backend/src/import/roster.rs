@@ -6,8 +6,8 @@ use portal_frontend::{Phrase, words as t};
 
 use super::{
     cells::{self, cell},
+    file::Row,
     report::{listed, quoted},
-    sheet::Row,
     table::Table,
 };
 use crate::{people::Employee, people::store::email_key, spelling};
@@ -21,15 +21,25 @@ pub struct Roster<'a> {
     by_loose_id: OnceCell<Index<'a>>,
     by_email: OnceCell<Index<'a>>,
     by_name: OnceCell<Index<'a>>,
+    by_name_in_any_order: OnceCell<Index<'a>>,
     by_name_ends: OnceCell<Index<'a>>,
+    by_payroll_number: OnceCell<Index<'a>>,
 }
 
-fn loose_id(id: &str) -> String {
+pub fn loose_id(id: &str) -> String {
     id.trim_start_matches('0').to_lowercase()
 }
 
 pub fn name_key(name: &str) -> String {
     spelling::words(&spelling::given_name_first(name))
+}
+
+/// Payroll systems often put the family name first, without a comma.
+fn name_in_any_order(name: &str) -> String {
+    let key = name_key(name);
+    let mut words: Vec<_> = key.split(' ').collect();
+    words.sort_unstable();
+    words.join(" ")
 }
 
 /// Without middle names and initials, which one system has and another lacks.
@@ -46,8 +56,9 @@ impl<'a> Roster<'a> {
     pub fn new(everyone: impl IntoIterator<Item = &'a Employee>) -> Self {
         let everyone: Vec<_> = everyone.into_iter().collect();
         let by_id = everyone.iter().map(|it| (it.id.as_str(), *it)).collect();
-        let [by_loose_id, by_email, by_name, by_name_ends] = Default::default();
-        Self { everyone, by_id, by_loose_id, by_email, by_name, by_name_ends }
+        let [by_loose_id, by_email, by_name, by_name_in_any_order, by_name_ends, by_payroll_number] =
+            Default::default();
+        Self { everyone, by_id, by_loose_id, by_email, by_name, by_name_in_any_order, by_name_ends, by_payroll_number }
     }
 
     fn look_up<'s>(
@@ -81,12 +92,29 @@ impl<'a> Roster<'a> {
         self.with_id(id)?.ok_or_else(|| t::unknown_id(quoted(id)))
     }
 
-    fn addressed(&self, email: &str) -> &[&'a Employee] {
+    pub fn is_empty(&self) -> bool {
+        self.everyone.is_empty()
+    }
+
+    /// Several people may have one number, each from another provider.
+    pub fn with_payroll_number(&self, number: &str) -> &[&'a Employee] {
+        self.look_up(
+            &self.by_payroll_number,
+            |it| it.payroll_number.as_deref().map(loose_id).unwrap_or_default(),
+            &loose_id(number),
+        )
+    }
+
+    pub fn addressed(&self, email: &str) -> &[&'a Employee] {
         self.look_up(&self.by_email, |it| it.email.as_deref().map(email_key).unwrap_or_default(), &email_key(email))
     }
 
-    fn named(&self, name: &str) -> &[&'a Employee] {
-        self.look_up(&self.by_name, |it| name_key(&it.name), &name_key(name))
+    /// Those with this whole name.
+    pub fn named(&self, name: &str) -> &[&'a Employee] {
+        match self.look_up(&self.by_name, |it| name_key(&it.name), &name_key(name)) {
+            [] => self.look_up(&self.by_name_in_any_order, |it| name_in_any_order(&it.name), &name_in_any_order(name)),
+            holders => holders,
+        }
     }
 
     pub fn by_email(&self, email: &str) -> Result<&'a Employee, Phrase> {
@@ -121,7 +149,7 @@ impl<'a> Roster<'a> {
         Err(t::row_names_stranger(quoted(&employee.id), &employee.name, quoted(name)))
     }
 
-    fn named_alike(&self, name: &str) -> &[&'a Employee] {
+    pub fn named_alike(&self, name: &str) -> &[&'a Employee] {
         match self.named(name) {
             [] => self.look_up(&self.by_name_ends, |it| name_ends(&it.name), &name_ends(name)),
             holders => holders,
@@ -142,7 +170,7 @@ pub fn shares_a_word(employee: &Employee, name: &str) -> bool {
     spelling::is_placeholder(name) || fold(name).split(' ').any(|word| known.split(' ').any(|it| it == word))
 }
 
-fn only<'a>(found: &[&'a Employee], text: &str) -> Result<&'a Employee, Phrase> {
+pub fn only<'a>(found: &[&'a Employee], text: &str) -> Result<&'a Employee, Phrase> {
     match found {
         [only] => Ok(only),
         [] => Err(t::unknown_person(quoted(text))),
@@ -153,12 +181,13 @@ fn only<'a>(found: &[&'a Employee], text: &str) -> Result<&'a Employee, Phrase> 
 }
 
 /// The columns that say who a row is about.
+#[derive(Clone, Copy)]
 pub struct PersonColumns {
     pub id: Option<usize>,
     pub email: Option<usize>,
-    name: Option<usize>,
-    first_name: Option<usize>,
-    last_name: Option<usize>,
+    pub name: Option<usize>,
+    pub first_name: Option<usize>,
+    pub last_name: Option<usize>,
 }
 
 impl PersonColumns {
@@ -181,8 +210,13 @@ impl PersonColumns {
         self.cells(row).iter().all(|cell| cell.is_empty())
     }
 
+    /// Some systems mark a leaver so.
+    pub fn is_starred(&self, row: Row) -> bool {
+        self.cells(row)[2..].iter().any(|name| name.starts_with('*') || name.ends_with('*'))
+    }
+
     pub fn name(&self, row: Row) -> String {
-        let [_, _, whole, first, last] = self.cells(row);
+        let [_, _, whole, first, last] = self.cells(row).map(|cell| cell.trim_matches(['*', ' ']));
         // Workday adds a person's state or ID in brackets.
         let is_added = |note: &str| {
             note.contains(|letter: char| letter.is_ascii_digit())
@@ -191,6 +225,8 @@ impl PersonColumns {
         let whole = whole.rsplit_once(" (").filter(|(_, note)| is_added(note)).map_or(whole, |(name, _)| name);
         match (whole, first, last) {
             ("", ..) => format!("{first} {last}").trim().into(),
+            // Beside a family name alone, "Name" is the given name.
+            (given, "", family) if self.first_name.is_none() && !given.contains(family) => format!("{given} {family}"),
             // A joined report can have a "Name" that is the department's.
             _ if !last.is_empty() && !whole.contains(first) && !whole.contains(last) => format!("{first} {last}"),
             // Beside a first name alone, "Name" is the family name.

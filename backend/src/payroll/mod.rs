@@ -50,9 +50,12 @@ pub struct StoredPayslip {
     run_id: RunId,
     /// JSON, read only for the payslips that a view needs.
     lines: String,
+    /// JSON too.
+    details: Option<String>,
     gross_to_date: Option<i64>,
     net_to_date: Option<i64>,
     country: Option<String>,
+    employer: Option<String>,
 }
 
 /// The provider's own totals for the year so far, where its export has them.

@@ -93,6 +93,8 @@ fn rows(PrintablePayslip { company, employee, slip }: &PrintablePayslip, locale:
     ];
     let period = slip.period_start.zip(slip.period_end);
     rows.extend(period.map(|(start, end)| Row { is_muted: true, ..row(t::for_period(date(start), date(end))) }));
+    let details = slip.details.iter().map(|it| Phrase::verbatim(format!("{}: {}", it.label, it.value)));
+    rows.extend(details.map(|detail| Row { is_muted: true, ..row(detail) }));
     rows.push(Row {
         amounts: [t::this_pay(), t::to_date(&totals.year)].map(|heading| heading.text(locale)),
         is_muted: true,

@@ -6,7 +6,7 @@ use anyhow::bail;
 use chrono::NaiveDate;
 use mcp_app_kit::Error;
 use portal_frontend::{Phrase, words as t};
-use portal_model::{Currency, EmployeeId, LineKind, RunId, RunKind, RunStatus};
+use portal_model::{Currency, EmployeeId, LineKind, Money, RunId, RunKind, RunStatus};
 use serde::Deserialize;
 
 use super::{
@@ -23,9 +23,34 @@ pub enum Placement {
     Known(Run),
     New {
         corrects: Option<Run>,
+        /// A withdrawn run that holds the same pay under another date.
+        redates: Option<RunId>,
     },
     /// It shares people with these runs, and could be a correction or an extra payment.
-    Unclear(Vec<Run>),
+    Unclear(Vec<Overlap>),
+}
+
+/// What a person has said of how a file stands to the runs of its date.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stance {
+    Unknown,
+    Corrects(RunId),
+    Extra,
+    /// It holds none of that date's extra payments.
+    Regular,
+}
+
+/// A run that pays some of a file's people on its date.
+pub struct Overlap {
+    pub run: Run,
+    pub people: usize,
+    /// What those people get in the run and in the file, in the currency of the first of them.
+    pub net_before: Money,
+    pub net_now: Money,
+    /// The file looks more like that pay again than like a payment on top of it.
+    pub is_restated: bool,
+    /// Somebody whom the file pays in another currency, as when it takes that from a record that has since changed.
+    pub in_other_currency: Option<(EmployeeId, Currency)>,
 }
 
 /// A payslip of a run that is here already.
@@ -33,12 +58,17 @@ pub enum Placement {
 struct EarlierSlip {
     employee_id: EmployeeId,
     currency: Currency,
+    net: i64,
     lines: Vec<Line>,
 }
 
 impl EarlierSlip {
     async fn of(db: &Reader, run: &Run) -> anyhow::Result<Vec<Self>> {
-        db.all("SELECT employee_id, currency, lines FROM payslips WHERE run_id = $1", &params![run.id]).await
+        db.all(
+            "SELECT employee_id, currency, net, lines FROM payslips WHERE run_id = $1 ORDER BY employee_id",
+            &params![run.id],
+        )
+        .await
     }
 
     fn main_line(&self) -> Option<&Line> {
@@ -70,41 +100,52 @@ impl<'a> Listed<'a> {
             .reduce(i64::saturating_add)
     }
 
-    /// A top-up under the usual name is far smaller than the pay that it adds to.
-    fn restates_all(&self, run: &[EarlierSlip]) -> bool {
-        let is_top_up = |earlier_slip: &&EarlierSlip| {
-            self.restated(earlier_slip) <= earlier_slip.main_line().map(|main| main.amount / 2)
+    fn overlap(&self, run: Run, earlier: &[EarlierSlip]) -> Option<Overlap> {
+        let shared: Vec<_> = earlier.iter().filter_map(|slip| Some((slip, self.slips(slip)?))).collect();
+        let currency = shared.first()?.0.currency;
+        let total = |amounts: &mut dyn Iterator<Item = i64>| amounts.fold(0, i64::saturating_add);
+        let now = || shared.iter().flat_map(|(_, slips)| *slips);
+        let main_before = total(&mut shared.iter().filter_map(|(slip, _)| Some(slip.main_line()?.amount)));
+        let main_now = total(&mut shared.iter().filter_map(|(slip, _)| self.restated(slip)));
+        let is_near = main_now > main_before / 2 && (run.kind != RunKind::OffCycle || main_now / 2 < main_before);
+        let has_moved = |(old, new): &&(&EarlierSlip, &[&NewSlip])| {
+            !new.is_empty() && new.iter().all(|slip| slip.currency != old.currency)
         };
-        run.iter().all(|earlier_slip| self.restated(earlier_slip).is_some())
-            && run.iter().filter(is_top_up).count() * 2 <= run.len()
+        Some(Overlap {
+            people: shared.len(),
+            net_before: currency
+                .minor(total(&mut shared.iter().filter(|(it, _)| it.currency == currency).map(|(it, _)| it.net))),
+            net_now: currency.minor(total(&mut now().filter(|it| it.currency == currency).map(|it| it.net))),
+            is_restated: is_near || now().next().is_none(),
+            in_other_currency: shared
+                .iter()
+                .find(has_moved)
+                .map(|(old, new)| (old.employee_id.clone(), new[0].currency)),
+            run,
+        })
     }
 }
 
-/// Decides how `new` stands to the runs of its date. `replaces` and `is_regular` are the admin's own word on that.
-pub async fn place(
-    db: &Reader,
-    new: &NewRun<'_>,
-    fingerprint: &str,
-    replaces: Option<RunId>,
-    is_regular: bool,
-) -> anyhow::Result<Placement> {
+/// Decides how `new` stands to the runs of its date.
+pub async fn place(db: &Reader, new: &NewRun<'_>, fingerprint: &str, stance: Stance) -> anyhow::Result<Placement> {
     let mut runs = on_date(db, new.pay_date).await?;
     let is_corrected = |run: &Run| runs.iter().any(|other| other.is_live() && other.replaces == Some(run.id));
     let current: Vec<_> = runs.iter().filter(|run| run.is_live() && !is_corrected(run)).cloned().collect();
     let is_alike = |run: &Run| (run.kind == RunKind::Opening) == (new.kind == RunKind::Opening);
     runs.retain(is_alike);
     let mut same = runs.iter().filter(|run| run.fingerprint == fingerprint);
-    let Some(id) = replaces else {
-        return match known(new, same, &runs)? {
+    let Stance::Corrects(id) = stance else {
+        return match known(stance, same, &runs)? {
             Some(run) => Ok(Placement::Known(run.clone())),
-            None if new.kind == RunKind::OffCycle => Ok(Placement::New { corrects: None }),
+            None if stance == Stance::Extra => Ok(Placement::New { corrects: None, redates: None }),
             None => {
-                let is_rival = |run: &Run| is_alike(run) && !(is_regular && run.kind == RunKind::OffCycle);
+                let is_rival =
+                    |run: &Run| is_alike(run) && !(stance == Stance::Regular && run.kind == RunKind::OffCycle);
                 place_among(db, new, current.into_iter().filter(is_rival).collect()).await
             }
         };
     };
-    // A run that a draft corrects is not current, so it can be gone back to, in that draft's place.
+    // An admin can cancel a draft correction by importing the original file again as a correction of that draft.
     if let Some(run) = same.rfind(|run| current.iter().any(|it| it.id == run.id))
         && !takes_away(new, &EarlierSlip::of(db, run).await?)
     {
@@ -114,7 +155,7 @@ pub async fn place(
         bail!(Error::conflict(t::not_current_run(id.to_string(), new.pay_date.to_string())));
     };
     refuse_pay_of_other_runs(db, new, target, &current).await?;
-    Ok(Placement::New { corrects: Some(target.clone()) })
+    Ok(Placement::New { corrects: Some(target.clone()), redates: None })
 }
 
 fn takes_away(new: &NewRun, run: &[EarlierSlip]) -> bool {
@@ -124,12 +165,12 @@ fn takes_away(new: &NewRun, run: &[EarlierSlip]) -> bool {
 
 /// Of the runs with the `same` pay, the one that makes importing it again needless.
 fn known<'a>(
-    new: &NewRun,
+    stance: Stance,
     mut same: impl DoubleEndedIterator<Item = &'a Run>,
     runs: &[Run],
 ) -> Result<Option<&'a Run>, Error> {
-    let is_mislabelled = |run: &Run| new.kind == RunKind::OffCycle && run.kind == RunKind::Regular;
-    // An old version is imported again only on purpose: with `replaces`, or once its correction is withdrawn.
+    let is_mislabelled = |run: &Run| stance == Stance::Extra && run.kind == RunKind::Regular;
+    // An old version is imported again only on purpose: as a correction, or once its correction is withdrawn.
     let stands = |run: &&Run| match run.status {
         RunStatus::Draft | RunStatus::Released => true,
         _ if is_mislabelled(run) => false,
@@ -174,63 +215,40 @@ async fn refuse_pay_of_other_runs(db: &Reader, new: &NewRun<'_>, target: &Run, c
     Ok(())
 }
 
-/// Without the admin's word, a file corrects a run only if it pays everyone's main line in that run again.
 async fn place_among(db: &Reader, new: &NewRun<'_>, rivals: Vec<Run>) -> anyhow::Result<Placement> {
-    let mut overlapping = Vec::new();
-    let mut restated = Vec::new();
+    let mut overlaps = Vec::new();
     let listed = LazyLock::new(|| Listed::of(new));
     for run in rivals {
         let earlier = EarlierSlip::of(db, &run).await?;
-        if run.kind != new.kind {
-            // Regular pay stands beside an extra payment, unless it could hold that payment again.
-            overlapping
-                .extend(earlier.iter().any(|earlier_slip| listed.restated(earlier_slip).is_some()).then_some(run));
-        } else if earlier.iter().any(|earlier_slip| listed.slips(earlier_slip).is_some()) {
-            refuse_another_currency(&listed, &run, &earlier)?;
-            restated.extend(listed.restates_all(&earlier).then(|| run.clone()));
-            overlapping.push(run);
+        // Regular pay stands beside an extra payment, unless it could hold that payment again.
+        if run.kind == new.kind || earlier.iter().any(|earlier_slip| listed.restated(earlier_slip).is_some()) {
+            overlaps.extend(listed.overlap(run, &earlier));
         }
     }
-    Ok(match &restated[..] {
-        _ if overlapping.is_empty() => {
-            refuse_another_date(db, new).await?;
-            Placement::New { corrects: None }
-        }
-        [run] if overlapping.iter().all(|other| other.id == run.id || other.kind != run.kind) => {
-            refuse_pay_of_other_runs(db, new, run, &overlapping).await?;
-            Placement::New { corrects: Some(run.clone()) }
-        }
-        _ => Placement::Unclear(overlapping),
-    })
+    if overlaps.is_empty() {
+        return Ok(Placement::New { corrects: None, redates: same_pay_on_another_date(db, new).await? });
+    }
+    Ok(Placement::Unclear(overlaps))
 }
 
-/// A file without currencies takes them from people's records, which change when someone moves abroad.
-fn refuse_another_currency(listed: &Listed, run: &Run, earlier: &[EarlierSlip]) -> Result<(), Error> {
-    for earlier_slip @ EarlierSlip { employee_id, currency, .. } in earlier {
-        let slips = listed.slips(earlier_slip).unwrap_or_default();
-        if let Some(slip) = slips.first().filter(|_| slips.iter().all(|slip| slip.currency != *currency)) {
-            return Err(Error::conflict(t::run_in_other_currency(
-                run.id.to_string(),
-                employee_id.to_string(),
-                currency.to_string(),
-                slip.currency.code(),
-            )));
+/// Refuses pay that is live for the same period under another date, and gives the withdrawn run that holds it, if any.
+async fn same_pay_on_another_date(db: &Reader, new: &NewRun<'_>) -> anyhow::Result<Option<RunId>> {
+    let sql = "SELECT run_id, payslips.pay_date, status FROM payslips JOIN pay_runs ON pay_runs.id = run_id
+        WHERE employee_id = $1 AND COALESCE(period_start, '') = COALESCE($2, '') AND COALESCE(period_end, '') = COALESCE($3, '')
+            AND net = $4 AND kind = 'regular' AND status <> 'superseded' AND payslips.pay_date <> $5";
+    let tried: Vec<_> =
+        new.slips.iter().filter(|_| new.kind == RunKind::Regular).take(SLIPS_TRIED_ON_OTHER_DATES).collect();
+    let mut withdrawn = HashMap::<_, usize>::new();
+    for slip in &tried {
+        let same = params![slip.employee, slip.period.0, slip.period.1, slip.net, new.pay_date];
+        for (run, date, status) in db.all::<(RunId, NaiveDate, RunStatus)>(sql, &same).await? {
+            match status {
+                RunStatus::Withdrawn => *withdrawn.entry(run).or_default() += 1,
+                // Without a period, the same net on another date is an ordinary salary.
+                _ if slip.period.0.and(slip.period.1).is_none() || new.dates_in_file.contains(&date) => {}
+                _ => bail!(Error::conflict(t::same_pay_other_date(run.to_string(), date.to_string(), slip.employee))),
+            }
         }
     }
-    Ok(())
-}
-
-async fn refuse_another_date(db: &Reader, new: &NewRun<'_>) -> anyhow::Result<()> {
-    let sql = "SELECT run_id, payslips.pay_date FROM payslips JOIN pay_runs ON pay_runs.id = run_id
-        WHERE employee_id = $1 AND period_start = $2 AND period_end = $3 AND net = $4 AND kind = 'regular'
-            AND status IN ('draft', 'released')";
-    let dated = new.slips.iter().filter(|slip| new.kind == RunKind::Regular && slip.period.1.is_some());
-    for slip in dated.take(SLIPS_TRIED_ON_OTHER_DATES).collect::<Vec<_>>() {
-        let same = params![slip.employee, slip.period.0, slip.period.1, slip.net];
-        let twins: Vec<(RunId, NaiveDate)> = db.all(sql, &same).await?;
-        if let Some((run, date)) = twins.iter().find(|(_, date)| !new.dates_in_file.contains(date)) {
-            bail!(Error::conflict(t::same_pay_other_date(run.to_string(), date.to_string(), slip.employee)));
-        }
-    }
-    Ok(())
+    Ok(withdrawn.into_iter().filter(|(_, count)| count * 2 > tried.len()).map(|(run, _)| run).max())
 }

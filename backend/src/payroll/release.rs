@@ -1,42 +1,97 @@
 //! Shows a run to its employees, or hides it again. `repayment` does either together with what it means for claims.
 
 use anyhow::bail;
+use chrono::NaiveDate;
 use mcp_app_kit::Error;
 use portal_frontend::{Worded, words as t};
-use portal_model::{Currency, EmployeeId, LineKind, PayslipId, RunId, RunStatus};
+use portal_model::{Currency, EmployeeId, LineKind, PayslipId, RunId, RunKind, RunStatus};
 
 use super::{
     Line,
     runs::{Run, get},
 };
-use crate::{db::Reader, params, portal::Operation};
+use crate::{
+    db::Reader,
+    jobs::{self, Kind},
+    params,
+    portal::Operation,
+};
 
-/// Gives the run, unless it was released already.
-pub async fn release(op: &Operation<'_>, id: RunId) -> anyhow::Result<Option<Run>> {
+/// Gives the run, unless it was released already. `was_paid_twice` is a person's word that its twin is other pay.
+pub async fn release(op: &Operation<'_>, id: RunId, was_paid_twice: bool) -> anyhow::Result<Option<Run>> {
     let run = get(op, id).await?;
     if run.status == RunStatus::Released {
         return Ok(None);
     }
+    check(op, &run, was_paid_twice).await?;
+    let sql = "UPDATE pay_runs SET status = 'superseded' WHERE first_version = $1 AND status = 'released'";
+    op.execute(sql, &params![run.first_version]).await?;
+    op.execute("UPDATE pay_runs SET status = 'released', is_scheduled = 0 WHERE id = $1", &params![id]).await?;
+    op.audit("run.release", &id.to_string()).await?;
+    Ok(Some(run))
+}
+
+async fn check(db: &Reader, run: &Run, was_paid_twice: bool) -> anyhow::Result<()> {
+    let id = run.id;
     if let Some(columns) = &run.blocked_by {
         bail!(Error::conflict(t::run_has_unmapped_money(id.0, columns)));
     }
-    let rival_sql = "SELECT later.id FROM payslips AS own
-        JOIN payslips AS theirs ON theirs.employee_id = own.employee_id AND theirs.pay_date = own.pay_date
-        JOIN pay_runs AS later ON later.id = theirs.run_id
-        WHERE own.run_id = $1 AND later.id > $1 AND later.kind = $2 AND later.status IN ('draft', 'released')
-            AND (later.kind <> 'off_cycle' OR later.first_version = $3) LIMIT 1";
-    let has_rival =
-        run.status == RunStatus::Withdrawn && op.has_row(rival_sql, &params![id, run.kind, run.first_version]).await?;
-    if run.status == RunStatus::Superseded || has_rival {
+    if run.status != RunStatus::Draft && has_successor(db, run).await? {
         bail!(Error::conflict(t::run_was_replaced(id.0)).for_programs(format!(
-            "A later run has taken the place of run {id}. To go back, import its file with --replaces."
+            "A later run has taken the place of run {id}. To go back to it, withdraw that one first."
         )));
     }
-    let sql = "UPDATE pay_runs SET status = 'superseded' WHERE first_version = $1 AND status = 'released'";
-    op.execute(sql, &params![run.first_version]).await?;
-    op.execute("UPDATE pay_runs SET status = 'released' WHERE id = $1", &params![id]).await?;
-    op.audit("run.release", &id.to_string()).await?;
-    Ok(Some(run))
+    if let Some((twin, date)) = twin_of(db, run).await?.filter(|_| !was_paid_twice) {
+        bail!(Error::conflict(t::run_has_twin(twin.0, date.to_string())).for_programs(format!(
+            "Run {twin} holds the same pay under {date}. Withdraw it first, or if both were paid, give --paid-twice."
+        )));
+    }
+    Ok(())
+}
+
+/// Whether a later version of it is live, or later pay of its kind for one of its people and its date.
+pub async fn has_successor(db: &Reader, run: &Run) -> anyhow::Result<bool> {
+    let later_version =
+        "SELECT 1 FROM pay_runs WHERE first_version = $2 AND id > $1 AND status IN ('draft', 'released')";
+    let rival = "SELECT 1 FROM payslips AS own
+        JOIN payslips AS theirs ON theirs.employee_id = own.employee_id AND theirs.pay_date = own.pay_date
+        JOIN pay_runs AS later ON later.id = theirs.run_id
+        WHERE own.run_id = $1 AND later.first_version <> $2 AND later.kind = $3 AND later.kind <> 'off_cycle'
+            AND later.status IN ('draft', 'released') LIMIT 1";
+    Ok(db.has_row(later_version, &params![run.id, run.first_version]).await?
+        || db.has_row(rival, &params![run.id, run.first_version, run.kind]).await?)
+}
+
+/// A live run that holds the same pay under another date: one of the two was imported to correct the other's date.
+pub async fn twin_of(db: &Reader, run: &Run) -> anyhow::Result<Option<(RunId, NaiveDate)>> {
+    let recorded = "SELECT live.id, live.pay_date FROM pay_runs AS new JOIN pay_runs AS old ON old.id = new.redates
+        JOIN pay_runs AS live ON live.first_version IN (new.first_version, old.first_version) AND live.first_version <> $1
+        WHERE $1 IN (new.first_version, old.first_version) AND live.status IN ('draft', 'released') LIMIT 1";
+    let by_period = "SELECT live.id, live.pay_date FROM (SELECT * FROM payslips WHERE run_id = $1 LIMIT 20) AS own
+        JOIN payslips AS theirs ON theirs.employee_id = own.employee_id AND theirs.pay_date <> own.pay_date
+            AND theirs.period_start = own.period_start AND theirs.period_end = own.period_end AND theirs.net = own.net
+        JOIN pay_runs AS live ON live.id = theirs.run_id
+        WHERE live.kind = 'regular' AND live.status IN ('draft', 'released') LIMIT 1";
+    match db.optional(recorded, &params![run.first_version]).await? {
+        None if run.status != RunStatus::Draft && run.kind == RunKind::Regular => {
+            db.optional(by_period, &params![run.id]).await
+        }
+        twin => Ok(twin),
+    }
+}
+
+/// Has a draft released when its pay date begins, or no longer.
+pub async fn schedule(op: &Operation<'_>, run: &Run, is_scheduled: bool) -> anyhow::Result<()> {
+    if run.status != RunStatus::Draft {
+        bail!(Error::conflict(t::run_is_not_live(run.id.0, run.status.words())));
+    }
+    if is_scheduled {
+        check(op, run, false).await?;
+    }
+    let due = is_scheduled.then(|| op.settings.time_zone.start_of(run.pay_date));
+    op.execute("UPDATE pay_runs SET is_scheduled = $2 WHERE id = $1", &params![run.id, is_scheduled]).await?;
+    jobs::schedule(op, Kind::Release, &run.id.to_string(), due).await?;
+    op.audit(if is_scheduled { "run.schedule" } else { "run.unschedule" }, &run.id.to_string()).await
 }
 
 /// Hides a draft or released run, which can be released again until another takes its place. Gives it if anyone saw it.
@@ -48,7 +103,7 @@ pub async fn withdraw(op: &Operation<'_>, id: RunId) -> anyhow::Result<Option<Ru
                 .for_programs(format!("Run {id} is {} already.", run.status))
         );
     }
-    op.execute("UPDATE pay_runs SET status = 'withdrawn' WHERE id = $1", &params![id]).await?;
+    op.execute("UPDATE pay_runs SET status = 'withdrawn', is_scheduled = 0 WHERE id = $1", &params![id]).await?;
     op.audit("run.withdraw", &id.to_string()).await?;
     Ok(Some(run).filter(|run| run.status == RunStatus::Released))
 }

@@ -14,7 +14,7 @@ pub async fn history(
     from: Option<NaiveDate>,
 ) -> anyhow::Result<Vec<StoredPayslip>> {
     let sql = "SELECT id, pay_date, period_start, period_end, currency, net, run_kind, run_id, lines,
-            gross_to_date, net_to_date, country
+            gross_to_date, net_to_date, country, details, employer
         FROM released_payslips WHERE employee_id = $1 AND pay_date >= COALESCE($2, '')";
     let mut payslips: Vec<StoredPayslip> = db.all(sql, &params![employee, from]).await?;
     payslips.sort_by_key(|payslip| (payslip.pay_date, payslip.run_kind, payslip.run_id));
@@ -41,6 +41,8 @@ pub struct Payee {
     pub hire_date: Option<NaiveDate>,
     pub first_paid: Option<NaiveDate>,
     pub last_paid: Option<NaiveDate>,
+    /// The calendar of the source of their latest regular pay.
+    pub pay_days: Option<String>,
 }
 
 pub async fn payee(db: &Reader, employee: &EmployeeId) -> anyhow::Result<Payee> {
@@ -48,7 +50,9 @@ pub async fn payee(db: &Reader, employee: &EmployeeId) -> anyhow::Result<Payee> 
         (SELECT pay_date FROM released_payslips WHERE employee_id = $1 AND run_kind <> 'opening'
             ORDER BY pay_date LIMIT 1) AS first_paid,
         (SELECT pay_date FROM released_payslips WHERE employee_id = $1 AND run_kind <> 'opening'
-            ORDER BY pay_date DESC LIMIT 1) AS last_paid
+            ORDER BY pay_date DESC LIMIT 1) AS last_paid,
+        (SELECT pay_days FROM sources WHERE id = (SELECT source_id FROM released_payslips
+            WHERE employee_id = $1 AND run_kind = 'regular' ORDER BY pay_date DESC LIMIT 1)) AS pay_days
         FROM employees WHERE id = $1";
     db.one(sql, &params![employee]).await
 }

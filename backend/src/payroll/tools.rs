@@ -62,9 +62,9 @@ async fn payroll(call: &Call, Year { year, page }: Year) -> Result<Payroll> {
         payslip: latest.map(|payslip| history.payslip(payslip, Detail::Brief)).transpose()?,
         year,
         years,
-        next_pay_day: settings
-            .pay_days
-            .as_ref()
+        next_pay_day: history
+            .pay_days()
+            .or(settings.pay_days.clone())
             .and_then(|days| days.first_on_or_after(today.max(day_after_pay.unwrap_or(today)))),
         months: latest.map(|payslip| history.months(payslip)).unwrap_or_default(),
         history: summaries,

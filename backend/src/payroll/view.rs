@@ -2,13 +2,14 @@
 
 use chrono::{Datelike, Months, NaiveDate, TimeDelta};
 use mcp_app_kit::Error;
+use portal_config::PayDays;
 use portal_frontend::{
     Phrase,
     spelling::date,
     views::{LineChange, MonthlyNet, PayChange, PayLine, Payslip, PayslipSummary, YearToDate},
     words as t,
 };
-use portal_model::{Currency, EmployeeId, LineKind, RunKind};
+use portal_model::{Currency, EmployeeId, LineKind, RunId, RunKind};
 
 use super::{StoredPayslip, change, gross, store, sum, take_home, year_to_date, year_to_date::Component};
 use crate::{db::Reader, paging::clip, tax_year::TaxCalendar};
@@ -46,6 +47,10 @@ impl History {
             Span::All => None,
         };
         Ok(Self { payslips: store::history(db, employee, from).await?, payee })
+    }
+
+    pub fn pay_days(&self) -> Option<PayDays> {
+        self.payee.pay_days.as_deref()?.parse().ok()
     }
 
     /// From the latest payslip's tax year back to the first one's.
@@ -132,6 +137,12 @@ impl History {
             period_start: payslip.period_start,
             period_end: payslip.period_end,
             is_off_cycle: payslip.run_kind == RunKind::OffCycle,
+            employer: payslip.employer.clone(),
+            details: payslip
+                .details
+                .as_deref()
+                .filter(|_| detail == Detail::Whole)
+                .map_or(Ok(Vec::new()), serde_json::from_str)?,
             currency: payslip.currency,
             net: amount(payslip.net),
             gross: amount(gross(&slip.lines)),
@@ -198,6 +209,20 @@ impl History {
             changes: changes.collect(),
         })
     }
+}
+
+/// A payslip as its owner would see it, if it were released in place of that of the run `in_place_of`.
+pub async fn preview(
+    db: &Reader,
+    employee: &EmployeeId,
+    unreleased: StoredPayslip,
+    in_place_of: Option<RunId>,
+) -> anyhow::Result<Payslip> {
+    let mut history = History::load(db, employee, Span::All).await?;
+    history.payslips.retain(|payslip| Some(payslip.run_id) != in_place_of);
+    history.payslips.push(unreleased.clone());
+    history.payslips.sort_by_key(|payslip| (payslip.pay_date, payslip.run_kind, payslip.run_id));
+    history.payslip(&unreleased, Detail::Whole)
 }
 
 pub fn summary(payslip: &StoredPayslip) -> PayslipSummary {

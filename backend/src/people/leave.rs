@@ -1,5 +1,7 @@
 //! Leave balances, as the HR system reports them.
 
+use std::collections::HashMap;
+
 use chrono::NaiveDate;
 use portal_model::EmployeeId;
 use serde::Deserialize;
@@ -25,8 +27,8 @@ pub async fn of(db: &Reader, id: &EmployeeId) -> anyhow::Result<Vec<Balance>> {
     db.all(sql, &params![id]).await
 }
 
-/// Gives the number of balances that were new or different. One older than the stored one is passed over.
-pub async fn save(tx: &Transaction, balances: Vec<(EmployeeId, Balance)>) -> anyhow::Result<u64> {
+/// A balance older than the stored one is passed over.
+pub async fn save(tx: &Transaction, balances: Vec<(EmployeeId, Balance)>) -> anyhow::Result<()> {
     let sql = "INSERT INTO leave_balances AS stored (employee_id, leave_type, balance, unit, source, as_of, type_key)
         VALUES ($1, $2, $3, $4, $5, $6, $7)
         ON CONFLICT (employee_id, type_key)
@@ -35,5 +37,18 @@ pub async fn save(tx: &Transaction, balances: Vec<(EmployeeId, Balance)>) -> any
     let row = |(id, it): (EmployeeId, Balance)| {
         params![id, it.leave_type, it.balance, it.unit, it.source, it.as_of, spelling::key(&it.leave_type)]
     };
-    tx.execute_each(sql, balances.into_iter().map(row)).await
+    tx.execute_each(sql, balances.into_iter().map(row)).await.map(drop)
+}
+
+/// How many of `balances` [`save`] would store.
+pub async fn count_changed(db: &Reader, balances: &[(EmployeeId, Balance)]) -> anyhow::Result<usize> {
+    let stored: Vec<(EmployeeId, String, String, String, NaiveDate)> =
+        db.all("SELECT employee_id, type_key, balance, unit, as_of FROM leave_balances", &[]).await?;
+    let stored: HashMap<_, _> =
+        stored.iter().map(|(id, key, balance, unit, day)| ((id, key.clone()), (balance, unit, *day))).collect();
+    let is_changed = |(id, new): &&(EmployeeId, Balance)| {
+        let old = stored.get(&(id, spelling::key(&new.leave_type)));
+        old.is_none_or(|old| old.2 <= new.as_of && *old != (&new.balance, &new.unit, new.as_of))
+    };
+    Ok(balances.iter().filter(is_changed).count())
 }

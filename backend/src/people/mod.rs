@@ -9,7 +9,7 @@ pub mod store;
 mod tools;
 
 use chrono::NaiveDate;
-use portal_model::{Currency, EmergencyContact, EmployeeId, PersonalDetails, Standing};
+use portal_model::{Currency, EmergencyContact, EmployeeId, Labelled, PersonalDetails, Standing};
 use serde::Deserialize;
 pub use standing::standing_on;
 pub use tools::tools;
@@ -34,6 +34,11 @@ pub struct Employee {
     pub cost_center: Option<String>,
     pub time_zone: Option<String>,
     pub language: Option<String>,
+    pub employer: Option<String>,
+    /// What their payroll provider calls them.
+    pub payroll_number: Option<String>,
+    /// Extra columns that only they see.
+    pub private_fields: Option<Vec<Labelled>>,
     /// As the HR system has them. [`Employee::details`] gives them as they stand.
     pub personal: PersonalDetails,
     pub changes: Option<changes::Approved>,

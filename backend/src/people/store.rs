@@ -11,7 +11,7 @@ macro_rules! select_employees {
         concat!(
             "SELECT id, name, email, job_title, department, manager_id, hire_date, standing, starts_on, leaves_on, \
              country, currency, location, cost_center, time_zone, language, personal, changes, source, as_of, \
-             more_contacts FROM employees ",
+             more_contacts, employer, payroll_number, private_fields FROM employees ",
             $rest
         )
     };
@@ -76,13 +76,14 @@ pub async fn save(tx: &Transaction, records: &[(Option<&Employee>, &Employee)]) 
     let sql =
         "INSERT INTO employees (id, name, email, email_key, job_title, department, manager_id, hire_date, standing,
             country, currency, location, cost_center, personal, changes, search_text, source, as_of, more_contacts,
-            starts_on, leaves_on, time_zone, language)
+            starts_on, leaves_on, time_zone, language, employer, payroll_number, private_fields)
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19,
-            $20, $21, $22, $23)
+            $20, $21, $22, $23, $24, $25, $26)
         ON CONFLICT (id) DO UPDATE SET name = $2, email = $3, email_key = $4, job_title = $5, department = $6,
             manager_id = $7, hire_date = $8, standing = $9, country = $10, currency = $11, location = $12,
             cost_center = $13, personal = $14, changes = $15, search_text = $16, source = $17, as_of = $18,
-            more_contacts = $19, starts_on = $20, leaves_on = $21, time_zone = $22, language = $23";
+            more_contacts = $19, starts_on = $20, leaves_on = $21, time_zone = $22, language = $23,
+            employer = $24, payroll_number = $25, private_fields = $26";
     let texts: Vec<_> = records.iter().map(|(_, employee)| directory::search_text(employee)).collect();
     let rows = (0..records.len()).map(|at| {
         let it = records[at].1;
@@ -110,6 +111,9 @@ pub async fn save(tx: &Transaction, records: &[(Option<&Employee>, &Employee)]) 
             it.leaves_on,
             it.time_zone,
             it.language,
+            it.employer,
+            it.payroll_number,
+            it.private_fields.as_ref().map(Json),
         ]
     });
     tx.execute_each(sql, rows).await?;

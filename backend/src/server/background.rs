@@ -10,13 +10,14 @@ use crate::{
     jobs::{self, Kind, Worker},
     lifecycle, notify, params,
     portal::Portal,
+    repayment,
     requests::delegation,
     sign_in,
 };
 
 const PRUNE_EVERY: TimeDelta = TimeDelta::minutes(10);
 const RETRY_WAIT: Duration = Duration::from_secs(5);
-const EXPIRING_TABLES: [&str; 4] = ["grants", "oauth_clients", "sign_in_attempts", "download_links"];
+const EXPIRING_TABLES: [&str; 5] = ["uploads", "grants", "oauth_clients", "sign_in_attempts", "download_links"];
 
 /// Works until `shutdown`. Every replica may do this.
 pub fn start_background_work(portal: &Arc<Portal>, shutdown: &Shutdown) {
@@ -28,6 +29,7 @@ pub fn start_background_work(portal: &Arc<Portal>, shutdown: &Shutdown) {
                 notify::deliver_forever(&portal),
                 lifecycle::follow_dates_forever(&portal),
                 delegation::announce_forever(&portal),
+                repayment::release_when_due_forever(&portal),
                 prune_forever(&portal),
             )
         };

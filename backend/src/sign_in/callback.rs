@@ -18,7 +18,6 @@ use super::{
     cookies::{self, Jar},
     grants::{self, Grant, Kind},
     identity::{self, Claims, Refusal},
-    provider_check::Key,
     resource,
     upstream::{Answer, Provider},
 };
@@ -26,6 +25,7 @@ use crate::{
     audit,
     browser::{self, Form},
     portal::{Portal, support_contact},
+    sealing::Key,
 };
 
 const CODE_LIFE: TimeDelta = TimeDelta::minutes(2);

@@ -6,12 +6,13 @@ use portal_frontend::{Phrase, words as t};
 use portal_model::{Actor, EmployeeId, GrantId, Who};
 use serde::Deserialize;
 
-use super::{attempts::AuthorizationRequest, provider_check::Key};
+use super::attempts::AuthorizationRequest;
 use crate::{
     audit,
     db::{Bind, Database, Json, Reader, Transaction, Value},
     params, people,
     portal::Portal,
+    sealing::Key,
     spelling::{self, digest},
 };
 

@@ -5,14 +5,11 @@
 
 use std::{sync::Arc, time::Duration};
 
-use anyhow::{Context, anyhow};
-use aws_lc_rs::aead::{AES_256_GCM, Aad, NONCE_LEN, Nonce, RandomizedNonceKey};
-use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
-
 use super::{
     grants::{self, Grant},
     upstream::{Provider, Standing},
 };
+use crate::sealing::Key;
 use crate::{Portal, params};
 
 /// Well within the time that hosts wait for a refresh.
@@ -21,43 +18,6 @@ const HOST_WAIT: Duration = Duration::from_secs(8);
 const PROVIDER_WAIT: Duration = Duration::from_secs(60);
 /// Longer than a check can take.
 const CLAIM_SECONDS: i64 = 90;
-const KEY_MARK: char = '.';
-
-pub(super) struct Key([u8; 32]);
-
-impl Key {
-    pub fn random() -> Self {
-        Self(rand::random())
-    }
-
-    pub fn carried_by(credential: &str) -> Option<Self> {
-        let (_, encoded) = credential.split_once(KEY_MARK)?;
-        BASE64_URL_SAFE_NO_PAD.decode(encoded).ok()?.try_into().ok().map(Self)
-    }
-
-    /// What to append to a new code or refresh token.
-    pub fn suffix(&self) -> String {
-        format!("{KEY_MARK}{}", BASE64_URL_SAFE_NO_PAD.encode(self.0))
-    }
-
-    fn cipher(&self) -> anyhow::Result<RandomizedNonceKey> {
-        RandomizedNonceKey::new(&AES_256_GCM, &self.0).map_err(|_| anyhow!("the key has the wrong length"))
-    }
-
-    pub fn seal(&self, token: &str) -> anyhow::Result<String> {
-        let mut bytes = token.as_bytes().to_vec();
-        let nonce = self.cipher()?.seal_in_place_append_tag(Aad::empty(), &mut bytes);
-        let nonce = nonce.map_err(|_| anyhow!("cannot encrypt the provider's token"))?;
-        Ok(BASE64_URL_SAFE_NO_PAD.encode([&nonce.as_ref()[..], &bytes].concat()))
-    }
-
-    pub fn open(&self, sealed: &str) -> anyhow::Result<String> {
-        let mut bytes = BASE64_URL_SAFE_NO_PAD.decode(sealed)?;
-        let (nonce, rest) = bytes.split_first_chunk_mut::<NONCE_LEN>().context("the provider's token is cut short")?;
-        let token = self.cipher()?.open_in_place(Nonce::from(&*nonce), Aad::empty(), rest);
-        Ok(String::from_utf8(token.map_err(|_| anyhow!("cannot decrypt the provider's token"))?.to_vec())?)
-    }
-}
 
 /// Ends the sign-in and gives false if the provider has ended the account's. Whatever else happens, it stands.
 pub(super) async fn still_stands(portal: &Arc<Portal>, grant: Grant, key: Key) -> anyhow::Result<bool> {

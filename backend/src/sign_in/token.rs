@@ -19,10 +19,9 @@ use sha2::{Digest, Sha256};
 use super::{
     SCOPE, StrangerLog, asks_only_for_us, clients,
     grants::{self, Credential, Grant},
-    provider_check::{self, Key},
-    redirects, resource,
+    provider_check, redirects, resource,
 };
-use crate::{Portal, browser::Form, db::Transaction, spelling::digest};
+use crate::{Portal, browser::Form, db::Transaction, sealing::Key, spelling::digest};
 
 /// A refresh token may be sent again this soon, by a host whose reply was lost or whose workers raced. Hosts have been
 /// seen to do so after 76 seconds: https://github.com/comet-ml/opik/pull/8286

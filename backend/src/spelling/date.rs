@@ -1,6 +1,6 @@
 //! Dates as exports write them. A date has no time zone, so any time of day beside it is ignored.
 
-use chrono::{Datelike, Days, NaiveDate};
+use chrono::{DateTime, Datelike, Days, NaiveDate};
 use portal_config::mapping::DateOrder;
 
 const MONTHS: [&str; 12] = [
@@ -76,6 +76,41 @@ pub fn read(text: &str, today: NaiveDate) -> Option<Reading> {
         _ => None,
     };
     plain.map(Reading::Plain)
+}
+
+/// The first day of a month that is written without a day, as in `2026-10`, `10/2026`, `202610` or `Oct-26`.
+pub fn month(text: &str) -> Option<NaiveDate> {
+    let lower = deunicode::deunicode(text).to_ascii_lowercase();
+    let first = |year: &str, month: &str| {
+        let year = Some(year.parse().ok()?).filter(|year| YEARS.contains(year))?;
+        NaiveDate::from_ymd_opt(year, month.parse().ok().or(month_number(month))?, 1)
+    };
+    match parts(&lower)[..] {
+        [digits] if digits.len() == 6 => first(&digits[..4], &digits[4..]),
+        [name, year] if year.len() == 2 && month_number(name).is_some() => first(&format!("20{year}"), name),
+        [one, other] => first(one, other).or(first(other, one)),
+        _ => None,
+    }
+}
+
+/// The stretches of up to three words in `sentence` that `is_wanted`, without the punctuation around them.
+pub fn found_in(sentence: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<&str> {
+    let mut found = Vec::new();
+    let mut rest = sentence;
+    while !rest.is_empty() {
+        let ends: Vec<_> = rest.match_indices(' ').map(|(at, _)| at).chain([rest.len()]).take(3).collect();
+        let stretch = |end: usize| rest[..end].trim_matches(|letter: char| !letter.is_alphanumeric());
+        let is_plain_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        let end = ends.iter().copied().find(|end| !is_plain_number(stretch(*end)) && is_wanted(stretch(*end)));
+        found.extend(end.map(stretch));
+        rest = rest[end.unwrap_or(ends[0])..].trim_start();
+    }
+    found
+}
+
+/// Whether `text` is a date in some order of day and month. A placeholder is none.
+pub fn is_date(text: &str) -> bool {
+    !matches!(read(text, DateTime::UNIX_EPOCH.date_naive()), None | Some(Reading::Blank))
 }
 
 /// Spreadsheets count days from the end of 1899.

@@ -22,6 +22,16 @@ pub fn key(text: &str) -> String {
     words(&text.replace('#', "no")).replace(' ', "")
 }
 
+/// `NetPay` as `Net Pay`.
+pub fn split_at_capitals(name: &str) -> String {
+    let mut spaced = String::new();
+    for (before, letter) in [' '].into_iter().chain(name.chars()).zip(name.chars()) {
+        spaced.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
+        spaced.push(letter);
+    }
+    spaced
+}
+
 /// Whether `phrase` stands in `text` as whole words, where single spaces part the words of both.
 pub fn has_phrase(text: &str, phrase: &str) -> bool {
     format!(" {text} ").contains(&format!(" {phrase} "))

@@ -38,6 +38,11 @@ pub fn is_ambiguous(text: &str) -> bool {
     split(text).is_some_and(|(_, digits, _)| digits.contains(['.', ','])) && evidence(text).is_none()
 }
 
+/// With whichever decimal mark the cell shows, or else a point. Good enough to tell numbers from words.
+pub fn loosely(text: &str) -> Option<Decimal> {
+    parse(text, evidence(text).unwrap_or(DecimalMark::Point)).or_else(|| scientific(text))
+}
+
 pub fn parse(text: &str, mark: DecimalMark) -> Option<Decimal> {
     let Some((before, digits, after)) = split(text) else {
         // Accounting formats show zero as a dash.
@@ -98,6 +103,25 @@ fn is_decoration(text: &str) -> bool {
     letters.is_empty()
         || Currency::typed(letters).is_some()
         || ["US", "kr", "kr.", "zł", "Fr.", "Rs", "Rs."].contains(&letters)
+}
+
+/// The currency that a sign or code beside the digits can only mean.
+pub fn currency_shown(text: &str) -> Option<Currency> {
+    let (before, _, after) = split(text)?;
+    [before, after].into_iter().find_map(|beside| {
+        currency_named(beside.trim_matches(|letter: char| !letter.is_alphabetic() && !CURRENCY_SIGNS.contains(&letter)))
+    })
+}
+
+/// From a code in capitals, or from a sign that one currency alone has.
+pub fn currency_named(mark: &str) -> Option<Currency> {
+    let code = match mark {
+        "€" => "EUR",
+        "£" => "GBP",
+        "₹" => "INR",
+        code => code,
+    };
+    Currency::typed(code).filter(|_| code == code.to_uppercase())
 }
 
 /// A currency sign or code beside the digits that cannot be `currency`'s.

@@ -25,7 +25,10 @@ pub fn routes(route: Route, portal: &Arc<Portal>, budgets: &Budgets) -> Route {
         ("/portal/sign-out", post(account::sign_out)),
         ("/portal/apps", get(account::apps).post(account::disconnect)),
         ("/portal/admin", get(admin::page)),
-        ("/portal/admin/import", post(admin::import)),
+        ("/portal/admin/uploads", post(admin::imports::upload)),
+        ("/portal/admin/uploads/discard", post(admin::imports::discard)),
+        ("/portal/admin/import", post(admin::imports::next_round)),
+        ("/portal/admin/source", get(admin::source::page).post(admin::source::change)),
         ("/portal/admin/runs", post(admin::change_run)),
         ("/portal/admin/profile-changes.csv", get(admin::profile_changes)),
     ];

@@ -1,5 +1,5 @@
-/* global allowLeaving, askBeforeDropping, clickGuard, element, keepTypingFor, locale, localise, main, mayLeaveUntil,
-   person, refreshPart, setLanguage, showViews, storage, uploadImports, whenBackInView */
+/* global allowLeaving, askBeforeDropping, clickGuard, editsOf, element, keepTypingFor, locale, localise, main, mayLeaveUntil,
+   person, refreshPart, setLanguage, showViews, storage, whenBackInView, workImports */
 
 // Guards the ways out of a page, and starts whichever part the page needs.
 
@@ -13,7 +13,7 @@ function guardLeaving(unsaved) {
   document.addEventListener('click', (event) => {
     const control = /** @type {Element} */ (event.target).closest(LEAVING_CONTROLS);
     const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
-    if (!control || opensElsewhere || !unsaved().length) return;
+    if (!control || opensElsewhere || !unsaved().length || control.closest('form#source')) return;
     if (control.matches('[href^=mailto],[href^=tel],[download]')) return void allowLeaving();
     event.preventDefault();
     event.stopPropagation();
@@ -47,12 +47,16 @@ function guardPlainForms() {
 setLanguage(locale);
 if (person) keepTypingFor(person);
 localise(document, locale);
-const importForm = /** @type {HTMLFormElement | null} */ (document.querySelector('form#import'));
+const dropZone = document.getElementById('import');
+const sourceForm = /** @type {HTMLFormElement | null} */ (document.querySelector('form#source'));
 if (main.id === 'view') {
   guardLeaving(showViews());
-} else if (importForm) {
-  guardLeaving(uploadImports(importForm));
+} else if (dropZone) {
+  workImports(dropZone);
   whenBackInView(() => refreshPart('#runs'));
+} else if (sourceForm) {
+  sourceForm.onsubmit = allowLeaving;
+  guardLeaving(() => (editsOf(sourceForm).length ? [sourceForm] : []));
 } else {
   whenBackInView(() => refreshPart('main'));
 }

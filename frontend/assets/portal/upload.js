@@ -1,46 +1,171 @@
-/* global clickGuard, createNote, editsOf, element, locale, localise, post, refreshPart, say */
-/* exported uploadImports */
+/* global clickGuard, createNote, element, locale, localise, post, refreshPart, say, storage, typingKey */
+/* exported workImports */
 
 /**
- * Works the admin page's upload.
- * @param {HTMLFormElement} form
- * @returns {() => HTMLElement[]} What is unsaved.
+ * A file that the server keeps while its questions are answered. `upload` holds the only key to it.
+ * @typedef {{ upload: string, kind?: string, answers: Record<string, string> }} OpenImport
  */
-function uploadImports(form) {
+
+/** A year is typed digit by digit, and each digit makes a date. */
+const EARLIEST_DATE = '1990';
+
+/** Shows what the page is waiting for, and for how long it has. */
+function createProgress() {
+  let timer = 0;
+  const stop = () => {
+    clearInterval(timer);
+    element('progress').hidden = true;
+  };
+  /** @param {string} text */
+  function start(text) {
+    stop();
+    const began = Date.now();
+    const seconds = new Intl.NumberFormat(locale, { style: 'unit', unit: 'second', maximumFractionDigits: 0 });
+    const show = () => {
+      const waited = (Date.now() - began) / 1000;
+      element('progress-text').textContent = waited < 2 ? text : `${text} ${seconds.format(waited)}`;
+    };
+    show();
+    element('progress').hidden = false;
+    timer = setInterval(show, 1000);
+  }
+  return { start, stop };
+}
+
+/**
+ * Replaces the report, keeping the focus, the table's scroll position and what was unfolded.
+ * @param {HTMLElement} report
+ * @param {string} html
+ */
+function repaintReport(report, html) {
+  const focused = report.contains(document.activeElement) ? document.activeElement : null;
+  const typed = focused instanceof HTMLInputElement && focused.value !== focused.defaultValue ? focused.value : null;
+  const { scrollLeft = 0 } = document.getElementById('rows') ?? {};
+  const unfolded = [...report.querySelectorAll('details[open]')].map(({ id }) => id);
+  report.innerHTML = html;
+  localise(report, locale);
+  for (const id of unfolded) document.getElementById(id)?.setAttribute('open', '');
+  document.getElementById('rows')?.scrollTo({ left: scrollLeft });
+  const topic = focused?.getAttribute('data-topic');
+  const twins = [...report.querySelectorAll(focused?.localName ?? 'h2')];
+  const isSame = (/** @type {Element} */ it) => it.getAttribute('data-topic') === topic && it.id === focused?.id;
+  const twin = /** @type {HTMLInputElement | undefined} */ (focused ? twins.find(isSame) : undefined);
+  if (twin && typed !== null) twin.value = typed;
+  (twin ?? element('report-title')).focus({ preventScroll: Boolean(focused?.matches('input,select')) });
+}
+
+/**
+ * Works the admin page's import: a file is dropped, its questions are answered, and it is applied.
+ * @param {HTMLElement} dropZone
+ */
+function workImports(dropZone) {
   const report = element('report');
-  const apply = /** @type {HTMLButtonElement} */ (element('apply'));
-  /** @param {string} text A note says its own language, which the report's may not be. */
-  const tell = (text) => report.replaceChildren(createNote('', 'status', text));
-  let changes = 0;
-  let changesImported = -1;
-  // Only what has been previewed can be imported, and the form can change while its preview is under way.
-  const reset = () => {
-    changes++;
-    apply.disabled = true;
-    for (const group of form.querySelectorAll('fieldset')) {
-      group.hidden = group.disabled = group.dataset.kind !== new FormData(form).get('kind');
-    }
+  const picker = /** @type {HTMLInputElement} */ (dropZone.querySelector('input'));
+  const progress = createProgress();
+  const storageKey = typingKey('import');
+  /** @type {OpenImport | undefined} */
+  let open = storage.read(storageKey);
+  let latest = 0;
+  let isApplying = false;
+
+  /** @param {OpenImport} [next] */
+  const keep = (next) => storage.write(storageKey, (open = next));
+  /** @type {(selector: string, disabled: boolean) => void} */
+  const disable = (selector, disabled) => {
+    for (const control of report.querySelectorAll(selector)) control.toggleAttribute('disabled', disabled);
   };
-  reset();
-  form.onchange = reset;
-  form.onreset = () => setTimeout(reset);
-  form.onsubmit = async (event) => {
+
+  /**
+   * Gives the reply, unless it failed or a later request has been made since.
+   * @param {string} path
+   * @param {BodyInit} body
+   * @param {string} waitingFor
+   */
+  async function send(path, body, waitingFor) {
+    const own = ++latest;
+    report.querySelector(':scope > .error')?.remove();
+    // Only the plan that is on the screen can be applied.
+    disable('[data-apply]', true);
+    progress.start(waitingFor);
+    const reply = await post(path, body);
+    if (own !== latest) return undefined;
+    progress.stop();
+    if (!reply.error) return reply;
+    if (reply.code === 'not_found') close();
+    const text = reply.status === 401 ? say('signed-out-of-upload') : reply.error;
+    const note = createNote('error', 'alert', text, open ? { [say('try-again')]: () => show(), [say('discard')]: discard } : {});
+    report.prepend(note);
+    note.scrollIntoView({ block: 'nearest' });
+    return undefined;
+  }
+
+  /** @param {{ action?: string, seen?: string }} [decision] */
+  async function show(decision = {}) {
+    const body = JSON.stringify({ ...open, ...decision });
+    const reply = await send('/portal/admin/import', body, say(decision.action ? 'importing-file' : 'reading-file'));
+    if (!reply || !open) return;
+    keep(reply.is_done ? undefined : { ...open, kind: reply.kind ?? undefined });
+    clickGuard.during(() => repaintReport(report, reply.html));
+    if (reply.is_done) await Promise.all(['#runs', '#sources'].map((part) => refreshPart(part)));
+  }
+
+  function close() {
+    keep(undefined);
+    progress.stop();
+    clickGuard.during(() => report.replaceChildren());
+  }
+
+  async function discard() {
+    const body = JSON.stringify({ upload: open?.upload });
+    latest++;
+    close();
+    picker.focus();
+    await post('/portal/admin/uploads/discard', body);
+  }
+
+  /** @param {File} [file] */
+  async function upload(file) {
+    if (!file || open) return;
+    report.replaceChildren();
+    const path = `/portal/admin/uploads?${new URLSearchParams({ name: file.name })}`;
+    const reply = await send(path, file, say('uploading-file'));
+    picker.value = '';
+    if (!reply) return;
+    keep({ upload: reply.upload, answers: {} });
+    await show();
+  }
+
+  picker.onchange = () => upload(picker.files?.[0]);
+  // A file that misses the drop zone would otherwise replace the page.
+  addEventListener('dragover', (event) => {
     event.preventDefault();
-    const body = new FormData(form, event.submitter);
-    const changesSent = changes;
-    apply.disabled = true;
-    tell(say('reading-file'));
-    const { error, html, refused, status } = await post('/portal/admin/import', body);
-    clickGuard.during(() => {
-      // A file cannot be stored, so this page has to stay open while the person signs in.
-      if (error) tell(status === 401 ? say('signed-out-of-upload') : error);
-      else report.innerHTML = html;
-      localise(report, locale);
-    });
-    apply.disabled = Boolean(error) || refused || !body.has('dry_run') || changes !== changesSent;
-    if (body.has('dry_run')) return;
-    if (!error && !refused) changesImported = changesSent;
-    await refreshPart('#runs');
+    dropZone.classList.add('over');
+  });
+  addEventListener('dragleave', () => dropZone.classList.remove('over'));
+  addEventListener('drop', (event) => {
+    dropZone.classList.remove('over');
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    upload(event.dataTransfer.files[0]);
+  });
+
+  report.onchange = ({ target }) => {
+    const { id, type, value, dataset } = /** @type {HTMLInputElement} */ (target);
+    if (!open || (type === 'date' && value && value < EARLIEST_DATE)) return;
+    const answers = { ...open.answers, [dataset.topic ?? '']: value.trim() };
+    const given = Object.fromEntries(Object.entries(answers).filter(([, answer]) => answer));
+    keep(id === 'kind' ? { upload: open.upload, kind: value, answers: {} } : { ...open, answers: given });
+    show();
   };
-  return () => (changes !== changesImported && editsOf(form).length ? [form] : []);
+  report.onclick = async ({ target }) => {
+    const button = /** @type {Element} */ (target).closest('button');
+    if (button?.id === 'discard-upload') return discard();
+    if (!button?.dataset.apply || isApplying) return;
+    isApplying = true;
+    disable('input,select,#discard-upload', true);
+    await show({ action: button.dataset.apply, seen: button.closest('footer')?.dataset.plan });
+    disable('input,select,#discard-upload', false);
+    isApplying = false;
+  };
+  if (open) show();
 }

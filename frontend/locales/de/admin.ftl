@@ -1,33 +1,15 @@
 # Model-translated from the English. No native speaker has checked it.
 
 import = Importieren
-import-hint = Laden Sie einen Export unverändert hoch: CSV, TSV oder XLSX. Die Vorschau ändert nichts.
-what-it-holds = Inhalt
 holds-people = Personen
 holds-leave = Urlaub
 holds-rates = Pauschalen
-file = Datei
-options = Optionen
 option-dates = Datumsangaben
 option-decimals = Dezimalzeichen
-option-mapping = Zuordnungsdatei
-from-the-data = Aus den Daten
 day-first = Tag zuerst
 month-first = Monat zuerst
-option-skip-invalid = Fehlerhafte Zeilen auslassen
-option-partial = Wer in der Datei fehlt, bleibt unverändert
-option-allow-deactivations = Es sind wirklich viele ausgeschieden
-option-allow-renames = Personen mit neuem Namen sind dieselben
 option-pay-date = Zahltag
 option-currency = Währung
-option-replaces = Korrigiert Lauf
-option-off-cycle = Eine Sonderzahlung
-option-regular = Reguläres Gehalt neben einer Sonderzahlung
-option-opening = Vortragswerte
-option-confirm-names = Die Namenszuordnungen in der Vorschau stimmen
-preview = Vorschau
-what-columns-became = Was aus jeder Spalte wurde
-mapping-to-reuse = Eine Zuordnungsdatei zum Bearbeiten und Wiederverwenden
 
 pay-runs = Gehaltsläufe
 no-pay-imported = Es wurde noch kein Gehalt importiert.
@@ -45,12 +27,98 @@ run-from = aus { $source }
 run-corrects = korrigiert Lauf { $run }
 run-blocked = gesperrt, weil nicht zugeordnet: { $columns }
 release = Freigeben
-releasing = Alle in diesem Lauf sehen sofort ihre Abrechnung, und darin genannte Auslagen gelten als erstattet.
-release-run = Lauf { $run } freigeben
-withdrawing-run = Niemand sieht danach die Abrechnungen dieses Laufs. Erstattete Auslagen bleiben erstattet.
 withdraw-run = Lauf { $run } zurückziehen
 done-with-claims = Erledigt, mit Abrechnungen zum Prüfen
 run-names-other-claim = Ein Posten für { $employee } nennt { $claim }, aber diese Abrechnung gehört nicht zu dieser Person.
 run-overlaps-batch = Zahlungslauf { $batch } enthält ebenfalls { $count } der Abrechnungen, die dieser Lauf erstattet. Ging seine Datei an die Bank, werden sie doppelt gezahlt.
 profile-changes = Datenänderungen
 download-changes = Genehmigte Änderungen herunterladen, die das Personalsystem noch nicht hat
+import-hint = Laden Sie einen Export hoch, wie er ist. Nichts ändert sich, bevor Sie gesehen haben, was er bewirkt.
+drop-a-file = Datei hier ablegen oder auswählen
+formats-hint = Personen, Gehälter, Urlaub oder Sätze, als CSV, Excel oder ODS
+what-it-holds = Inhalt der Datei
+choose = Auswählen …
+done = Erledigt
+problems = Probleme
+notes = Hinweise
+questions = Fragen
+proposed = Vorschlag
+needs-answer = Antwort nötig
+first-rows = Die ersten Zeilen und was jede Spalte ist
+cell-hidden = verborgen
+what-lines-are = Was jede Lohnart ist
+what-will-change = Was das bewirkt
+what-was-done = Was geschehen ist
+as-owner-sees-it = Eine Abrechnung, wie { $name } sie sehen wird
+about-this-export = Zu diesem Export
+source-hint = Eine Quelle ist ein wiederkehrender Export. Sie merkt sich Ihre Antworten für die nächste Datei.
+plan-has-changed = Es wurde nichts importiert, weil sich das Portal seit der Anzeige geändert hat. Prüfen Sie es erneut.
+answer-to-go-on = Beantworten Sie die markierten Fragen, um fortzufahren.
+mend-to-go-on = Siehe die Probleme oben. Ändern Sie eine Auswahl, oder brechen Sie ab und laden Sie eine korrigierte Datei hoch.
+takes-proposals = Mit dem Fortfahren { $count ->
+    [one] wird der Vorschlag
+   *[other] werden die { $count } Vorschläge
+} übernommen.
+releasing-shows-pay = Mit der Freigabe sehen alle ihre Abrechnung.
+nothing-changed-yet = Noch hat sich nichts geändert.
+import-as-draft = Als Entwurf importieren
+release-now = Jetzt freigeben
+release-on-pay-day = Am Zahltag freigeben
+keep-as-draft = Als Entwurf behalten
+upload-is-gone = Diese Datei wird nicht mehr aufbewahrt. Legen Sie sie erneut ab.
+pay-needs-payroll-role = Das sieht nach Gehaltsdaten aus. Diese kann nur importieren, wer die Rolle Gehaltsabrechnung hat.
+kind-needs-admin-role = Das sieht nach „{ $kind }“ aus. Das können nur Admins importieren.
+run-scheduled = Am Zahltag
+run-is-shown = Lauf { $run } ist freigegeben: { $count ->
+    [one] { $count } Abrechnung ist
+   *[other] { $count } Abrechnungen sind
+} sichtbar.
+run-will-be-shown = Lauf { $run } wird am { $date } freigegeben. Vorher sieht ihn niemand.
+run-is-hidden = Niemand sieht die Abrechnungen von Lauf { $run }.
+run-has-changed = Es ist nichts geschehen, weil sich Lauf { $run } inzwischen geändert hat. Sein Status ist jetzt „{ $status }“.
+releasing = { $count ->
+    [one] { $count } Abrechnung wird
+   *[other] { $count } Abrechnungen werden
+} sichtbar, und die in diesem Lauf genannten Spesen gelten als bezahlt.
+takes-place-of = Er ersetzt Lauf { $run }.
+withdrawing-run = { $count ->
+    [one] { $count } Abrechnung wird
+   *[other] { $count } Abrechnungen werden
+} wieder verborgen. Mit diesem Lauf bezahlte Spesen bleiben bezahlt.
+withdrawing-draft = Diesen Entwurf hat niemand gesehen. Er wird beiseitegelegt und kann später noch freigegeben werden.
+withdrawing-correction = Dieser Lauf korrigiert Lauf { $run }. Beim Zurückgehen wird jene Fassung wieder gezeigt. Beim Verbergen { $count ->
+    [one] bleibt { $count } Person
+   *[other] bleiben { $count } Personen
+} ohne Abrechnung.
+hide-all-payslips = Alle Abrechnungen verbergen
+go-back-to-run = Zurück zu Lauf { $run }
+twin-is-live = Lauf { $run } enthält dieselben Zahlungen unter dem { $date }. Wenn nur ein Datum stimmt, ziehen Sie zuerst jenen Lauf zurück.
+both-were-paid = Beide wurden gezahlt: freigeben
+run-has-twin = Lauf { $run } enthält dieselben Zahlungen unter dem { $date }. Ziehen Sie zuerst jenen Lauf zurück.
+run-was-replaced = Ein späterer Lauf hat Lauf { $run } ersetzt. Um zu ihm zurückzukehren, ziehen Sie zuerst jenen zurück.
+run-has-unmapped-money = Lauf { $run } kann nicht freigegeben werden: Niemand hat angegeben, was die Beträge in { $columns } sind. Importieren Sie seine Datei erneut.
+newer-runs = Neuere Läufe
+older-runs = Ältere Läufe
+sources = Quellen
+source-label = Quelle
+sheet = Tabellenblatt
+kind-of-pay = Art der Zahlung
+employer = Arbeitgeber
+pay-days = Zahltage
+pay-days-hint = Zum Beispiel „25“, „15, last“ oder „every 14 days from 2027-01-08“
+no-sources = Jeder importierte Export wird hier mit Ihren Antworten gespeichert, sodass seine nächste Datei nichts mehr fragt.
+what-it-remembers = Was sie sich merkt
+remembers-nothing = Ihre Dateien brauchten keine Antworten.
+forgetting-hint = Haken Sie eine Antwort an und speichern Sie, um sie zu vergessen. Die nächste Datei fragt dann erneut.
+remembered = { $subject } → { $answer }
+remembered-last-day = { $employee } ist beschäftigt, trotz Austrittsdatum { $date }
+remembered-period-end = Zahlungen tragen den letzten Tag ihres Zeitraums
+remembered-summaries = Werden Zusammenfassungen ausgelassen?
+remembered-signs = Mindern negative Steuern und Abzüge das Gehalt?
+remembered-rounding = Werden ein oder zwei Cent als Rundung gezeigt?
+removing-source = Ihre Antworten und Personalnummern werden vergessen, und ihre nächste Datei wird neu abgefragt. Was sie importiert hat, bleibt.
+no-such-source = Es gibt keine Quelle { $name }.
+source-has-changed = Es wurde nichts gespeichert, weil sich diese Quelle inzwischen geändert hat. Öffnen Sie sie erneut.
+source-name-taken = Eine andere Quelle heißt bereits { $name }.
+source-name-unfit = Ein Name braucht 1 bis { $most } Zeichen.
+not-pay-days = { $text } ist kein Zahlkalender. Schreiben Sie zum Beispiel „25“, „15, last“ oder „every 14 days from 2027-01-08“.

@@ -131,4 +131,3 @@ paid-on = Ausgezahlt am { $date }
 mark-paid = Als ausgezahlt markieren
 marking-paid = Alle Betroffenen erfahren damit, dass ihr Geld unterwegs ist. Das lässt sich nicht rückgängig machen.
 mark-batch-paid = Zahlungslauf { $number } ist ausgezahlt
-choose = Bitte wählen

@@ -45,3 +45,4 @@ payroll-can-tell = These are the lines that differ. Payroll can tell you why.
 all-lines = All { $count } lines
 copy-of-payroll-data = A copy made from payroll's data.
 print-instead = The portal's PDF font cannot draw all of this payslip's text. Print this page to save it as a PDF.
+rounding = Rounding

@@ -129,4 +129,3 @@ paid-on = Paid { $date }
 mark-paid = Mark paid
 marking-paid = This tells each claimant that their money is on its way. It cannot be undone.
 mark-batch-paid = Batch { $number } is paid
-choose = Choose

@@ -4,18 +4,34 @@ use mcp_app_words::Phrase;
 use portal_model::{RunId, RunKind, RunStatus, Tally};
 use serde::{Deserialize, Serialize};
 
-use super::{Frame, SCRIPT, STYLE};
-use crate::{Worded, spelling, words as t};
+use super::{Frame, SCRIPT, STYLE, SourceRow};
+use crate::{Worded, spelling, views::Paging, words as t};
 
 #[derive(Template)]
 #[template(path = "pages/admin.html")]
 pub struct Admin {
     pub frame: Frame,
-    /// The name and label of each kind of file that this person's roles let them import.
-    pub kinds: Vec<(&'static str, Phrase)>,
     /// `None` for someone without the payroll role.
-    pub runs: Option<Vec<RunRow>>,
+    pub runs: Option<Runs>,
+    pub sources: Vec<SourceRow>,
     pub can_export_changes: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Runs {
+    pub rows: Vec<ListedRun>,
+    pub paging: Paging,
+    /// The run that was just released or withdrawn.
+    pub changed: Option<RunRow>,
+    pub today: NaiveDate,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ListedRun {
+    pub run: RunRow,
+    pub can_release: bool,
+    /// A live run with the same pay, and its date.
+    pub twin: Option<(RunId, NaiveDate)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -25,11 +41,37 @@ pub struct RunRow {
     pub kind: RunKind,
     pub status: RunStatus,
     pub totals: Vec<Tally>,
+    /// The name of its file.
     pub source: String,
+    pub employer: Option<String>,
     pub replaces: Option<RunId>,
     pub blocked_by: Option<String>,
-    pub can_release: bool,
-    pub can_withdraw: bool,
+    pub is_scheduled: bool,
+}
+
+impl RunRow {
+    fn payslips(&self) -> usize {
+        self.totals.iter().map(|it| it.count).sum()
+    }
+
+    pub fn status_in_sentence(&self) -> Phrase {
+        match self.status {
+            RunStatus::Draft if self.is_scheduled => t::run_scheduled_in_sentence(),
+            RunStatus::Draft => t::run_draft_in_sentence(),
+            RunStatus::Released => t::run_released_in_sentence(),
+            RunStatus::Superseded => t::run_superseded_in_sentence(),
+            RunStatus::Withdrawn => t::run_withdrawn_in_sentence(),
+        }
+    }
+
+    /// What employees now see of it.
+    fn outcome(&self) -> Phrase {
+        match self.status {
+            RunStatus::Released => t::run_is_shown(self.id.0, self.payslips()),
+            RunStatus::Draft if self.is_scheduled => t::run_will_be_shown(self.id.0, spelling::date(self.pay_date)),
+            _ => t::run_is_hidden(self.id.0),
+        }
+    }
 }
 
 impl Worded for RunRow {
@@ -47,17 +89,4 @@ impl Worded for RunRow {
         let corrects = self.replaces.map(|run| t::run_corrects(run.0));
         Phrase::joined([contents].into_iter().chain(corrects).chain(self.blocked_by.as_ref().map(t::run_blocked)), "; ")
     }
-}
-
-/// What an import did or would do, worded for its reader. The admin page shows it in place.
-#[derive(Template, Serialize, Deserialize)]
-#[template(path = "pages/import-report.html")]
-pub struct ImportReport {
-    pub verdict: String,
-    pub is_refused: bool,
-    pub columns: Vec<(String, String)>,
-    pub summary: Vec<String>,
-    pub notes: Vec<String>,
-    pub problems: Vec<String>,
-    pub mapping: Option<String>,
 }

@@ -1,20 +1,27 @@
 //! Whole pages, which the backend serves: `/portal` around the same views, sign-in, and a printable payslip.
 
 mod admin;
+mod import;
+mod question;
+mod source;
 
 use std::sync::LazyLock;
 
 pub use admin::*;
 use askama::Template;
 use chrono::NaiveDate;
+pub use import::*;
 use mcp_app_kit::ui::{BASE_STYLE, Script, VIEW_RUNTIME};
 use mcp_app_words::{Argument, Phrase, Spelling, escape};
 use portal_model::{EmployeeId, GrantId};
+pub use question::*;
+pub use source::*;
 
 use crate::{Worded, spelling, views::Payslip, words as t};
 
-static STYLE: LazyLock<String> =
-    LazyLock::new(|| [BASE_STYLE, crate::STYLE, include_str!("../../assets/pages.css")].concat());
+static STYLE: LazyLock<String> = LazyLock::new(|| {
+    [BASE_STYLE, crate::STYLE, include_str!("../../assets/pages.css"), include_str!("../../assets/admin.css")].concat()
+});
 
 /// The only script that any page runs.
 pub static SCRIPT: LazyLock<Script> = LazyLock::new(|| {

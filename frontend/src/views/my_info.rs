@@ -2,7 +2,7 @@ use askama::Template;
 use chrono::NaiveDate;
 use mcp_app_kit::View;
 use mcp_app_words::Phrase;
-use portal_model::{Detail, EmergencyContact, EmployeeId, PersonalDetails, RequestId};
+use portal_model::{Detail, EmergencyContact, EmployeeId, Labelled, PersonalDetails, RequestId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +23,9 @@ pub struct MyInfo {
     pub email: Option<String>,
     #[serde(flatten)]
     pub personal: PersonalDetails,
+    /// What else the company keeps about them. Nobody else sees it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub private_fields: Vec<Labelled>,
     pub manager: Option<Colleague>,
     /// The first few direct reports, or else the people who share a manager.
     pub team: Vec<Colleague>,

@@ -2,7 +2,7 @@ use askama::Template;
 use chrono::NaiveDate;
 use mcp_app_kit::View;
 use mcp_app_words::Phrase;
-use portal_model::{Amount, Currency, GROSS_ONLY_LINE, LineKind, PayslipId};
+use portal_model::{Amount, Currency, GROSS_ONLY_LINE, Labelled, LineKind, PayslipId, ROUNDING_LINE};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,11 @@ pub struct Payslip {
     pub period_start: Option<NaiveDate>,
     pub period_end: Option<NaiveDate>,
     pub is_off_cycle: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub employer: Option<String>,
+    /// Hours, rates and tax codes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub details: Vec<Labelled>,
     pub currency: Currency,
     pub net: Amount,
     pub gross: Amount,
@@ -49,9 +54,13 @@ impl Worded for PayLine {
     }
 }
 
-/// The provider names every line but the one that stands for a bare gross.
+/// The provider names every line but those that the portal adds.
 pub(crate) fn line_name(description: &str) -> Phrase {
-    if description == GROSS_ONLY_LINE { t::gross_pay() } else { Phrase::verbatim(description) }
+    match description {
+        GROSS_ONLY_LINE => t::gross_pay(),
+        ROUNDING_LINE => t::rounding(),
+        _ => Phrase::verbatim(description),
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

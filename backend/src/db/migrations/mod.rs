@@ -8,12 +8,13 @@ mod to_schema_2;
 
 use super::Transaction;
 
-pub const LATEST: usize = 2;
+pub const LATEST: usize = 3;
 
 pub async fn apply(tx: &Transaction, version: usize) -> anyhow::Result<()> {
     match version {
         1 => tx.execute_script(include_str!("../../../migrations/0001_initial.sql")).await,
         2 => to_schema_2::apply(tx).await,
+        3 => tx.execute_script(include_str!("../../../migrations/0003_sources.sql")).await,
         _ => anyhow::bail!("there is no schema {version}"),
     }
 }

@@ -6,18 +6,19 @@ use portal_config::mapping::PRESETS;
 use portal_frontend::{Phrase, words as t};
 use portal_model::LineKind;
 
-use super::columns;
 use crate::{
     import::{
-        Report,
-        report::{listed, quoted},
-        table::{IGNORE, Table},
+        report::quoted,
+        table::{IGNORE, Table, header_key},
     },
     spelling,
 };
 
+/// The fields that are kept with a payslip as they are written.
+pub const DETAILS: [&str; 3] = ["hours", "rate", "tax_code"];
+
 /// What an amount is.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Meaning {
     Line(LineKind),
     Net,
@@ -26,19 +27,73 @@ pub enum Meaning {
     Ignored,
 }
 
-pub const LINE_KINDS: [&str; 6] = ["earning", "tax", "deduction", "reimbursement", "non-cash", "employer"];
+impl Meaning {
+    pub fn all() -> impl Iterator<Item = Self> {
+        LineKind::ALL.iter().map(|kind| Self::Line(*kind)).chain([Self::Net, Self::Gross, Self::Paid, Self::Ignored])
+    }
 
-pub fn line_kind(name: &str) -> Option<LineKind> {
-    serde_json::from_value(name.into()).ok()
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Line(kind) => kind.name(),
+            Self::Net => "net",
+            Self::Gross => "gross",
+            Self::Paid => "paid",
+            Self::Ignored => IGNORE,
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|meaning| meaning.name() == name)
+    }
 }
 
-fn meaning(name: &str) -> Option<Meaning> {
-    match name {
-        "net" => Some(Meaning::Net),
-        "gross" => Some(Meaning::Gross),
-        "paid" => Some(Meaning::Paid),
-        IGNORE => Some(Meaning::Ignored),
-        _ => line_kind(name).map(Meaning::Line),
+/// What the rows of a long file mean, by their kind and description.
+pub struct LineMeanings {
+    standard: HashMap<String, Meaning>,
+    answered: HashMap<String, Meaning>,
+    default: Option<Meaning>,
+}
+
+impl LineMeanings {
+    pub fn of(table: &Table) -> Result<Self, Phrase> {
+        let meaning = |name: &String| {
+            let choices = || Phrase::joined(Meaning::all().map(Meaning::name), ", ");
+            Meaning::named(name).ok_or_else(|| t::unknown_mapped_kind(quoted(name), choices()))
+        };
+        let standard = PRESETS.kinds.iter().flat_map(|(kind, names)| {
+            names.iter().filter_map(|name| Some((spelling::key(name), Meaning::named(kind)?)))
+        });
+        let answered = table.mapping.kinds.iter().map(|(text, kind)| Ok((spelling::key(text), meaning(kind)?)));
+        Ok(Self {
+            standard: standard.collect(),
+            answered: answered.collect::<Result<_, Phrase>>()?,
+            default: table.mapping.default_kind.as_ref().map(meaning).transpose()?,
+        })
+    }
+
+    /// What questions and mappings call a line. One description may stand under two kinds.
+    pub fn name(kind: &str, description: &str) -> String {
+        if kind.is_empty() || description.is_empty() {
+            [kind, description].concat()
+        } else {
+            format!("{kind}: {description}")
+        }
+    }
+
+    /// An answer about the description comes before one about the kind, so that it can single out one line.
+    pub fn answered(&self, kind: &str, description: &str) -> Option<Meaning> {
+        [&Self::name(kind, description), description, kind]
+            .into_iter()
+            .find_map(|text| self.answered.get(&spelling::key(text)))
+            .copied()
+    }
+
+    pub fn stated(&self, kind: &str, description: &str) -> Option<Meaning> {
+        self.standard.get(&spelling::key(if kind.is_empty() { description } else { kind })).copied().or(self.default)
+    }
+
+    pub fn set(&mut self, name: &str, meaning: Meaning) {
+        self.answered.insert(spelling::key(name), meaning);
     }
 }
 
@@ -54,71 +109,44 @@ pub struct Layout {
     /// The amount of a row that is one line, with its kind and description beside it.
     pub amount: Option<usize>,
     pub wide: Vec<Wide>,
-    /// Headers of money that nothing maps, as a list for a message.
-    pub unmapped_money: Option<Phrase>,
-    standard_kinds: HashMap<String, Meaning>,
-    mapped_kinds: HashMap<String, Meaning>,
-    default_kind: Option<Meaning>,
+    pub details: Vec<usize>,
+    pub lines: LineMeanings,
+    /// Whether the provider's net is there to check the lines.
+    pub has_net: bool,
 }
 
 impl Layout {
-    pub fn of(table: &mut Table, report: &mut Report) -> Self {
-        let unmapped = columns::recognise(table);
-        table.describe(report);
-        let mut meaning_of = |name: &String| {
-            let fault = || t::unknown_mapped_kind(quoted(name), LINE_KINDS.join(", "));
-            meaning(name).or_else(|| (report.stop(fault()), None).1)
-        };
-        let standard = PRESETS
-            .kinds
-            .iter()
-            .flat_map(|(kind, names)| names.iter().filter_map(|name| Some((spelling::key(name), meaning(kind)?))));
-        let wide = (0..table.columns.len()).filter_map(|column| {
-            let meaning = meaning(table.columns[column].target.as_ref()?).filter(|it| *it != Meaning::Ignored)?;
-            Some(Wide { column, meaning, year_to_date: columns::year_to_date_of(table, column) })
+    pub fn of(table: &Table, lines: LineMeanings, has_net: bool) -> Self {
+        let wide = table.columns().iter().enumerate().filter_map(|(column, it)| {
+            let meaning = Meaning::named(it.target?).filter(|it| *it != Meaning::Ignored)?;
+            Some(Wide {
+                column,
+                meaning,
+                year_to_date: table.columns().iter().position(|it| it.year_to_date_of == Some(column)),
+            })
         });
-        let layout = Self {
-            amount: table.field("amount"),
-            wide: wide.collect(),
-            unmapped_money: (!unmapped.is_empty())
-                .then(|| listed(unmapped.iter().map(|at| quoted(&table.columns[*at].header)))),
-            standard_kinds: standard.collect(),
-            mapped_kinds: table
-                .mapping
-                .kinds
-                .iter()
-                .filter(|(_, kind)| !kind.is_empty())
-                .filter_map(|(text, kind)| Some((spelling::key(text), meaning_of(kind)?)))
-                .collect(),
-            default_kind: table.mapping.default_kind.as_ref().and_then(meaning_of),
-        };
-        for (column, total) in layout.wide.iter().filter_map(|it| Some((it.column, it.year_to_date?))) {
-            report.columns[total].1 = t::year_to_date_of(&table.columns[column].header);
-        }
-        table.require(&["employee_id", "email", "name", "last_name"], "Employee ID", report);
-        if layout.amount.is_some() {
-            table.require(&["kind", "description"], "Kind", report);
-        } else if !layout.wide.iter().any(|it| matches!(it.meaning, Meaning::Line(_)))
-            && table.field("gross").and(table.field("net")).is_none()
-        {
-            report.stop(t::no_amount_column());
-        }
-        if let Some(columns) = &layout.unmapped_money {
-            report.notes.push(t::money_not_mapped(columns));
-        }
-        layout
+        let details = DETAILS.iter().flat_map(|field| table.all(field)).collect();
+        Self { amount: table.field("amount"), wide: wide.collect(), details, lines, has_net }
     }
 
-    pub fn money_columns(&self) -> impl Iterator<Item = usize> {
-        self.wide.iter().map(|it| it.column).chain(self.amount)
+    pub fn has_pay(&self, table: &Table) -> bool {
+        self.amount.is_some()
+            || self.wide.iter().any(|it| matches!(it.meaning, Meaning::Line(_)))
+            || table.field("gross").and(table.field("net")).is_some()
     }
+}
 
-    /// The mapping's word on the description comes first, so that it can single out one line of a kind.
-    pub fn meaning_of(&self, kind: &str, description: &str) -> Option<Meaning> {
-        let kind_key = spelling::key(kind);
-        let description_key = spelling::key(description);
-        let mapped = self.mapped_kinds.get(&description_key).or(self.mapped_kinds.get(&kind_key));
-        let standard = self.standard_kinds.get(if kind.is_empty() { &description_key } else { &kind_key });
-        mapped.or(standard).copied().or(self.default_kind)
+/// Pairs `Salary YTD` with `Salary`.
+pub fn pair_years_to_date(table: &mut Table) {
+    for at in table.unassigned() {
+        let own = header_key(table.header(Some(at)));
+        let without = |word: &&str| own.strip_prefix(word).or(own.strip_suffix(word));
+        let Some(key) = ["ytd", "yeartodate"].iter().find_map(without) else { continue };
+        let field = table.field_named(key);
+        let line = table
+            .columns()
+            .iter()
+            .position(|it| header_key(&it.header) == key || (field.is_some() && it.target == field));
+        table.grid.columns[at].year_to_date_of = line;
     }
 }

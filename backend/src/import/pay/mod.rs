@@ -1,172 +1,149 @@
 //! `import pay`: one run for each pay date in the file, whether it is laid out long, wide or as a journal.
 
-mod columns;
+mod arithmetic;
+mod currency;
+mod dates;
 mod layout;
-mod payees;
+mod long;
+mod placing;
 mod read;
+mod reading;
 mod reconcile;
 mod rows;
+mod signs;
+mod sums;
+mod terms;
 mod totals;
 mod values;
+mod words;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
-use layout::Layout;
-pub use layout::{LINE_KINDS, line_kind};
-use mcp_app_kit::{Code, Error};
-use portal_frontend::Worded;
-use portal_frontend::{Phrase, words as t};
-use portal_model::{RunKind, RunNote, RunStatus, Who};
+use layout::{Layout, LineMeanings, Meaning};
+use portal_frontend::{pages::Question, words as t};
+use portal_model::{About, RunKind};
+pub use words::Words;
 
-use super::{Import, Report, limits::MOST_PAY_DATES, report::listed, table::Table};
-use crate::{
-    payroll::{
-        placement::{Placement, place},
-        runs::{self, NewRun},
-    },
-    people,
-    portal::Operation,
-    repayment,
-};
+use super::{Job, Report, cells::Numbers, limits::MOST_PAY_DATES, payees::Payees, roster::Roster, table::Table};
+use crate::payroll::runs::{self, NewRun};
 
-pub async fn import(import: &Import<'_>, mut table: Table, report: &mut Report) -> anyhow::Result<()> {
-    let Import { portal, options, .. } = import;
-    let layout = Layout::of(&mut table, report);
-    if report.is_stopped() {
-        return Ok(());
-    }
-    let everyone = people::store::all(&portal.db).await?;
-    let confirmed = runs::confirmed_names(&portal.db).await?;
-    if everyone.is_empty() {
+pub async fn import(job: &Job<'_>, table: &mut Table, report: &mut Report) -> anyhow::Result<()> {
+    let roster = Roster::new(&job.everyone);
+    if roster.is_empty() {
         report.stop(t::no_people_yet());
         return Ok(());
     }
-    import.progress.set_message("Checking");
-    let (reconcile::Checked { slips, unpaid }, newly_confirmed) = {
-        let mut payees = payees::Payees::new(&table, &everyone, confirmed);
-        let drafts = read::payslips(import, &table, &layout, &mut payees, report);
-        let checked = reconcile::checked(drafts, &table, &layout, &payees, options.opening, report);
-        let newly_confirmed = payees.confirmations(&checked.slips, options.confirm_names, report);
-        (checked, newly_confirmed)
-    };
-    let mut by_date: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    slips.into_iter().for_each(|(date, slip)| by_date.entry(date).or_default().push(slip));
-    unpaid.iter().filter(|_| options.replaces.is_some()).for_each(|(date, _)| _ = by_date.entry(*date).or_default());
-    if by_date.is_empty() && !report.is_refused() {
-        report.stop(t::no_pay_in_file());
-    }
-    if by_date.len() > MOST_PAY_DATES {
-        report.stop(t::too_large_file(t::limit_pay_dates(MOST_PAY_DATES)));
+    offer_facts_of_source(table, report);
+    let Some((layout, numbers)) = understand(job, table, &roster, report) else { return Ok(()) };
+    let table = &*table;
+    let confirmed = runs::confirmed_names(&job.import.portal.db).await?;
+    let payees = Payees::find(table, rows::dated(table).map(|it| it.head), &roster, &confirmed, report);
+    if report.is_stopped() {
         return Ok(());
     }
-    if by_date.len() > 1 && options.replaces.is_some() {
-        report.stop(t::replaces_one_date());
+    let kind = kind_of_run(report);
+    let mut drafts = read::payslips(table, &layout, &numbers, &payees, job.import.actor.today, report);
+    if report.is_stopped() {
+        return Ok(());
     }
-    let kind = match (options.opening, options.off_cycle) {
-        (true, _) => RunKind::Opening,
-        (_, true) => RunKind::OffCycle,
-        _ => RunKind::Regular,
-    };
-    let dates: Vec<_> = by_date.keys().copied().collect();
-    // Hashed before the write lock is taken.
-    let new_run = |(pay_date, slips)| NewRun {
+    signs::settle(&mut drafts, table, report);
+    let checked = reconcile::checked(drafts, table, &layout, &payees, kind == RunKind::Opening, report);
+    let new_runs = by_date(job, checked, kind, &table.grid.file_name, report);
+    if report.is_stopped() {
+        return Ok(());
+    }
+    placing::place_and_store(job, table, &new_runs, &payees, report).await
+}
+
+/// Settles what each column and line is, and how amounts are spelt.
+fn understand(job: &Job, table: &mut Table, roster: &Roster, report: &mut Report) -> Option<(Layout, Numbers)> {
+    table.need_people(roster, report);
+    dates::find_columns(table, report);
+    long::find_columns(table, report);
+    layout::pair_years_to_date(table);
+    let mut lines =
+        LineMeanings::of(table).map_err(|fault| report.stop(fault)).ok().filter(|_| !report.is_stopped())?;
+    let wide = terms::columns(table);
+    let may_be_money = |term: &&terms::Term| term.meaning.map_or(!term.words.is_measure, |it| it != Meaning::Ignored);
+    let totals = (0..table.columns().len()).filter(|at| table.columns()[*at].year_to_date_of.is_some());
+    let long = ["amount", "year_to_date"].into_iter().filter_map(|field| table.field(field));
+    let money: Vec<_> =
+        wide.iter().filter(may_be_money).filter_map(|term| term.column).chain(totals).chain(long).collect();
+    let has_thousandths = currency::may_have_thousandths(table, &job.everyone);
+    let numbers = Numbers::settle(&money, has_thousandths, table, table.rows(), report);
+    if report.is_stopped() {
+        return None;
+    }
+    let terms = terms::sample(table, wide, &lines, &numbers);
+    let has_net = reading::settle(table, &terms, &mut lines, report);
+    let layout = Layout::of(table, lines, has_net);
+    if !layout.has_pay(table) {
+        report.stop(t::no_amount_column());
+    }
+    (!report.is_stopped()).then_some((layout, numbers))
+}
+
+fn offer_facts_of_source(table: &mut Table, report: &mut Report) {
+    let mapping = &mut table.mapping;
+    let employer = Question::new(About::Employer, t::ask_employer()).or_text(t::employer());
+    mapping.employer = report.offer(employer.proposing(mapping.employer.take()));
+    let pay_days =
+        Question::new(About::PayDays, t::ask_pay_days()).evidence([t::pay_days_hint()]).or_text(t::pay_days());
+    mapping.pay_days = report.offer(pay_days.proposing(mapping.pay_days.take()));
+}
+
+fn kind_of_run(report: &mut Report) -> RunKind {
+    let kinds = [
+        (RunKind::Regular, t::is_regular_pay()),
+        (RunKind::OffCycle, t::is_extra_payment()),
+        (RunKind::Opening, t::is_opening_totals()),
+    ];
+    let question = Question::new(About::RunKind, t::ask_run_kind()).choices(kinds).proposing(Some(RunKind::Regular));
+    report.offer(question).as_deref().and_then(RunKind::named).unwrap_or(RunKind::Regular)
+}
+
+fn by_date<'a>(
+    job: &Job,
+    checked: reconcile::Checked<'a>,
+    kind: RunKind,
+    file_name: &'a str,
+    report: &mut Report,
+) -> Vec<NewRun<'a>> {
+    let corrects_a_run = job.import.options.replaces.is_some();
+    let mut runs = BTreeMap::new();
+    let new_run = |pay_date| NewRun {
         pay_date,
         kind,
-        slips,
-        unpaid: unpaid.iter().filter(|(date, _)| *date == pay_date).map(|(_, employee)| *employee).collect(),
-        source: &table.source,
-        dates_in_file: &dates,
-        blocked_by: layout.unmapped_money.as_ref().map(Phrase::to_string),
+        slips: Vec::new(),
+        unpaid: Vec::new(),
+        file_name,
+        dates_in_file: Arc::default(),
     };
-    let new_runs: Vec<_> = by_date.into_iter().map(new_run).map(|run| (run.fingerprint(), run)).collect();
-    if report.is_refused() && !options.dry_run {
-        return Ok(());
-    }
-
-    let op = import.begin().await?;
-    report.has_changes = !newly_confirmed.is_empty();
-    runs::confirm_names(&op, newly_confirmed).await?;
-    for (fingerprint, run) in &new_runs {
-        import.progress.set_message(format!("Writing {}", run.pay_date));
-        match store(import, &op, run, fingerprint, report).await {
-            Err(error) if error.downcast_ref::<Error>().is_some_and(|it| it.code == Code::Conflict) => {
-                report.stop(Error::from(error).for_people())
-            }
-            stored => stored?,
+    // Rows of zeros make a run only as a correction, which takes those payslips away.
+    let may_be_only_zeros = corrects_a_run || checked.slips.is_empty();
+    checked
+        .slips
+        .into_iter()
+        .for_each(|(date, slip)| runs.entry(date).or_insert_with(|| new_run(date)).slips.push(slip));
+    for (date, employee) in checked.unpaid {
+        if may_be_only_zeros || runs.contains_key(&date) {
+            runs.entry(date).or_insert_with(|| new_run(date)).unpaid.push(employee);
         }
     }
-    import.finish(op, "pay.import", &table.source, report).await
-}
-
-async fn store(
-    import: &Import<'_>,
-    op: &Operation<'_>,
-    new: &NewRun<'_>,
-    fingerprint: &str,
-    report: &mut Report,
-) -> anyhow::Result<()> {
-    let (run, state) = match place(op, new, fingerprint, import.options.replaces, import.options.regular).await? {
-        Placement::Known(run) => {
-            report
-                .notes
-                .extend((run.status == RunStatus::Superseded).then(|| t::replaced_by_correction(run.id.to_string())));
-            (run, t::run_here_already())
-        }
-        Placement::New { corrects } => {
-            report.has_changes = true;
-            let run = runs::add(op, new, fingerprint, corrects.as_ref()).await?;
-            let draft = corrects.filter(|old| old.status == RunStatus::Draft);
-            report.notes.extend(draft.map(|old| t::replaces_draft(run.id.to_string(), old.id.to_string())));
-            (run, t::run_is_new())
-        }
-        Placement::Unclear(others) if others.iter().all(|run| run.kind == RunKind::OffCycle) => {
-            report.stop(t::overlaps_off_cycle(
-                listed(others.iter().map(|run| run.id)),
-                new.pay_date.to_string(),
-                others[0].id.to_string(),
-            ));
-            return Ok(());
-        }
-        Placement::Unclear(others) => {
-            report.stop(t::overlaps_run(
-                new.pay_date.to_string(),
-                listed(others.iter().map(|run| run.id)),
-                others[0].id.to_string(),
-            ));
-            return Ok(());
-        }
-    };
-    if import.options.release && run.status == RunStatus::Draft {
-        report.has_changes = true;
-        report.notes.extend(repayment::release_run(op, run.id).await?.iter().map(RunNote::words));
+    match runs.len() {
+        0 if !report.is_refused() => report.stop(t::no_pay_in_file()),
+        count if count > MOST_PAY_DATES => report.stop(t::too_large_file(t::limit_pay_dates(MOST_PAY_DATES))),
+        2.. if corrects_a_run => report.stop(t::replaces_one_date()),
+        _ => runs
+            .values_mut()
+            .for_each(|run| run.pay_date = dates::confirmed(run.pay_date, job.import.actor.today, report)),
     }
-    let run = runs::get(op, run.id).await?;
-    report.summary.push(t::run_imported(
-        run.id.to_string(),
-        run.pay_date.to_string(),
-        &state,
-        status_in_sentence(run.status),
-        run.shown().words(),
-    ));
-    report.summary.extend(totals::by_currency(&new.slips).map(|totals| indented(t::in_this_file(totals))));
-    if run.can_be_released() && !import.options.dry_run {
-        report.summary.push(indented(match import.actor.who {
-            Who::Operator => Phrase::verbatim(format!("Nobody sees it until: employee-portal run release {}", run.id)),
-            _ => t::hidden_until_released(),
-        }));
+    let mut runs: Vec<_> = runs.into_values().collect();
+    runs.sort_by_key(|run| run.pay_date);
+    let dates: Arc<[_]> = runs.iter().map(|run| run.pay_date).collect();
+    runs.iter_mut().for_each(|run| run.dates_in_file = dates.clone());
+    if let Some([twice, _]) = runs.windows(2).find(|pair| pair[0].pay_date == pair[1].pay_date) {
+        report.stop(t::date_is_in_file_already(twice.pay_date.to_string()));
     }
-    Ok(())
-}
-
-fn indented(line: Phrase) -> Phrase {
-    Phrase::joined([Phrase::verbatim("  "), line], "")
-}
-
-fn status_in_sentence(status: RunStatus) -> Phrase {
-    match status {
-        RunStatus::Draft => t::run_draft_in_sentence(),
-        RunStatus::Released => t::run_released_in_sentence(),
-        RunStatus::Superseded => t::run_superseded_in_sentence(),
-        RunStatus::Withdrawn => t::run_withdrawn_in_sentence(),
-    }
+    runs
 }

@@ -7,32 +7,48 @@ use portal_frontend::{Phrase, words as t};
 use portal_model::Currency;
 
 use super::{
+    currency::Currencies,
+    dates::{PayDates, Period},
     layout::{Layout, Meaning},
-    payees::Payees,
     reconcile::MOST_LINES,
-    rows::{self, Dated},
-    values::{Figure, Period, Values},
+    rows,
+    values::{Figure, Values},
 };
 use crate::{
     import::{
-        Import, Report,
-        cells::RowReader,
+        Report,
+        cells::{Numbers, RowReader},
         limits::{MOST_PAY_LINES, MOST_PAY_NAMES, MOST_PAYSLIPS},
+        payees::Payees,
         table::Table,
     },
-    payroll::{Line, ToDate},
+    payroll::{Line, ToDate, runs::NewDetail},
 };
+
+const MOST_DETAILS: usize = 40;
 
 /// Pay date, payee and currency.
 type SlipKey = (NaiveDate, usize, Currency);
+
+/// One of the provider's own totals.
+#[derive(Clone, Copy)]
+pub struct Total {
+    pub meaning: Meaning,
+    pub row: u32,
+    pub amount: i64,
+    /// How many of the payslip's lines stand in or above its row.
+    pub lines_above: u16,
+}
 
 #[derive(Default)]
 pub struct DraftSlip<'a> {
     pub first_row: u32,
     pub period: Period,
     pub lines: Vec<Line<&'a str>>,
-    /// The provider's own totals: what each is, its row, and its amount.
-    pub totals: Vec<(Meaning, u32, i64)>,
+    pub totals: Vec<Total>,
+    pub details: Vec<NewDetail<'a>>,
+    /// How many of its amounts had more decimals than their currency.
+    pub rounded_amounts: u32,
     pub to_date: ToDate,
     /// A row next to this payslip's that names nobody, and so may be one of its lines.
     pub stray_row: Option<u32>,
@@ -50,21 +66,40 @@ pub struct Drafts<'a> {
 }
 
 impl<'a> Drafts<'a> {
-    fn add(&mut self, key: SlipKey, row: u32, (start, end): Period, figures: &[Figure<'a>]) {
+    fn add(
+        &mut self,
+        key: SlipKey,
+        row: u32,
+        (start, end): Period,
+        figures: &[Figure<'a>],
+        details: impl Iterator<Item = NewDetail<'a>>,
+    ) {
         // Payslips are mostly of one length, and growing each by doubling would waste up to half of its room.
         let fresh = || DraftSlip { first_row: row, lines: Vec::with_capacity(self.last_length), ..Default::default() };
         let slip = self.slips.entry(key).or_insert_with(fresh);
         slip.period = (slip.period.0.into_iter().chain(start).min(), slip.period.1.max(end));
         slip.stray_row = slip.stray_row.or(self.last_stray_row.take());
-        for &Figure { meaning, description, amount, year_to_date } in figures {
+        let lines_above =
+            (slip.lines.len() + figures.iter().filter(|it| matches!(it.meaning, Meaning::Line(_))).count()) as u16;
+        for &Figure { meaning, description, amount, year_to_date, was_rounded } in figures {
             match meaning {
                 Meaning::Line(kind) => slip.lines.push(Line { kind, description, amount, year_to_date }),
-                total => slip.totals.push((total, row, amount)),
+                _ => {
+                    slip.totals.reserve_exact(usize::from(slip.totals.is_empty()));
+                    slip.totals.push(Total { meaning, row, amount, lines_above });
+                }
             }
             match meaning {
                 Meaning::Gross => slip.to_date.gross = year_to_date.or(slip.to_date.gross),
                 Meaning::Net => slip.to_date.net = year_to_date.or(slip.to_date.net),
                 _ => {}
+            }
+            slip.rounded_amounts += u32::from(was_rounded);
+        }
+        for detail in details {
+            if slip.details.len() < MOST_DETAILS && (!detail.line.is_empty() || !slip.details.contains(&detail)) {
+                slip.details.push(detail);
+                self.figure_count += 1;
             }
         }
         (self.last_slip, self.last_length) = (Some(key), slip.lines.len().min(MOST_LINES));
@@ -80,35 +115,39 @@ impl<'a> Drafts<'a> {
 }
 
 pub fn payslips<'a>(
-    import: &Import,
     table: &'a Table,
     layout: &Layout,
-    payees: &mut Payees<'a>,
+    numbers: &Numbers,
+    payees: &Payees<'a>,
+    today: NaiveDate,
     report: &mut Report,
 ) -> Drafts<'a> {
-    let mut values = Values::settle(import, table, layout, report);
+    let countries: Vec<_> = payees.employees().filter_map(|it| it.country.as_deref()).collect();
+    let dates = PayDates::settle(table, &countries, today, report);
+    let currencies = Currencies::settle(table, payees, report);
+    let mut values = Values::new(table, layout, numbers);
     let mut drafts = Drafts::default();
     if report.is_stopped() {
         return drafts;
     }
     let mut above = None;
     let mut figures = Vec::new();
-    for own in rows::dated(table, layout) {
-        let (head, payee) = head_and_payee(own, above, table, payees);
-        above = Some((head, payee));
-        let mut reader = RowReader::new(table, own.row, report);
-        let pay_date = values.pay_date(&mut reader, head);
-        let period = values.period(&mut reader, head);
-        let currency = values.currency(&mut reader, head.row, payees.get(payee).as_ref().ok().copied());
+    for rows::Dated { row, head, when } in rows::dated(table) {
+        let person = payees.columns.cells(head);
+        let payee = above.filter(|(same, _)| *same == person).map_or_else(|| payees.index_of(head), |(_, payee)| payee);
+        above = Some((person, payee));
+        let mut reader = RowReader::new(table, row, report);
+        let (pay_date, period) = dates.of(&mut reader, when);
+        let currency = currencies.of(&mut reader, head, payees.get(payee).as_ref().ok().copied());
         values.figures(&mut reader, currency, &mut figures);
 
-        let is_stray = layout.amount.is_some() && payees.columns.names_nobody(head.row);
+        let is_stray = layout.amount.is_some() && payees.columns.names_nobody(head);
         if is_stray {
-            drafts.note_stray(own.row.number);
+            drafts.note_stray(row.number);
         }
         match (pay_date, currency) {
             (Some(date), Some(currency)) if reader.is_sound && !is_stray => {
-                drafts.add((date, payee, currency), own.row.number, period, &figures)
+                drafts.add((date, payee, currency), row.number, period, &figures, values.details(row))
             }
             _ => {
                 if let Err((column, fault)) = payees.get(payee) {
@@ -120,30 +159,12 @@ pub fn payslips<'a>(
         let counts = [
             (drafts.slips.len() + drafts.spoiled.len(), MOST_PAYSLIPS, t::limit_payslips as fn(usize) -> Phrase),
             (drafts.figure_count, MOST_PAY_LINES, t::limit_pay_lines),
-            (payees.spellings() + values.spellings(), MOST_PAY_NAMES, t::limit_pay_names),
+            (values.spellings(), MOST_PAY_NAMES, t::limit_pay_names),
         ];
         if let Some((_, most, what)) = counts.into_iter().find(|(count, most, _)| count > most) {
             report.stop(t::too_large_file(what(most)));
             return Drafts::default();
         }
     }
-    table.offer_mapping(&Vec::from_iter(values.unknown_kinds), report);
     drafts
-}
-
-/// The row that gives `own` its person, dates and currency, and that person. `above` is the same for the row before.
-fn head_and_payee<'a>(
-    own: Dated<'a>,
-    above: Option<(Dated<'a>, usize)>,
-    table: &Table,
-    payees: &mut Payees<'a>,
-) -> (Dated<'a>, usize) {
-    match above {
-        Some((head, payee)) if table.is_journal() && payees.columns.names_nobody(own.row) => {
-            let has_own_date = !["", head.dates[0]].contains(&own.dates[0]);
-            (Dated { dates: if has_own_date { own.dates } else { head.dates }, ..head }, payee)
-        }
-        Some((head, payee)) if payees.columns.cells(head.row) == payees.columns.cells(own.row) => (own, payee),
-        _ => (own, payees.index_of(own.row)),
-    }
 }

@@ -1,22 +1,27 @@
 //! Checks each payslip against the provider's own totals, so that nobody sees a figure that the provider did not give.
 
 use chrono::NaiveDate;
-use portal_frontend::spelling::sum as spelt;
-use portal_frontend::{Phrase, words as t};
-use portal_model::Currency;
-use portal_model::{GROSS_ONLY_LINE, LineKind};
+use portal_frontend::{Phrase, pages::Question, spelling::sum as spelt, words as t};
+use portal_model::{About, Currency, GROSS_ONLY_LINE, LineKind, ROUNDING_LINE};
 
 use super::{
     layout::{Layout, Meaning},
-    payees::Payees,
     read::{DraftSlip, Drafts},
 };
 use crate::{
-    import::{Report, report::quoted, table::Table},
+    import::{
+        Report,
+        answers::{NO, YES},
+        payees::Payees,
+        report::quoted,
+        table::Table,
+    },
     payroll::{Line, gross, runs::NewSlip, sum, take_home},
 };
 
 pub const MOST_LINES: usize = 200;
+/// In minor units: how far lines that were each rounded may miss their total.
+pub const MOST_ROUNDING: i64 = 2;
 
 #[derive(Default)]
 pub struct Checked<'a> {
@@ -27,14 +32,13 @@ pub struct Checked<'a> {
 }
 
 pub fn checked<'a>(
-    mut drafts: Drafts<'a>,
+    drafts: Drafts<'a>,
     table: &Table,
     layout: &Layout,
     payees: &Payees<'a>,
     is_opening: bool,
     report: &mut Report,
 ) -> Checked<'a> {
-    settle_signs(&mut drafts, table, report);
     let mut checked = Checked::default();
     let mut unpaid = 0_usize;
     let needs_net = table.field("net").is_some();
@@ -43,22 +47,24 @@ pub fn checked<'a>(
         let is_empty = draft.lines.iter().all(|line| line.amount == 0 && (line.year_to_date.is_none() || !is_opening));
         match payees.get(payee) {
             _ if drafts.spoiled.contains(&(payee, Some(date))) || drafts.spoiled.contains(&(payee, None)) => {}
-            payee if is_empty && draft.totals.iter().all(|(.., amount)| *amount == 0) => {
+            payee if is_empty && draft.totals.iter().all(|total| total.amount == 0) => {
                 unpaid += 1;
                 checked.unpaid.extend(payee.as_ref().ok().map(|employee| (date, employee.id.as_str())));
             }
             Err((column, fault)) => report.problem(draft.first_row, table.header(*column), fault),
-            Ok(employee) => match net_of(&mut draft, currency, needs_net) {
+            Ok(employee) => match net_of(&mut draft, currency, needs_net, |miss| {
+                allows_rounding(table, &employee.name, miss, report)
+            }) {
                 Ok(net) => {
-                    let DraftSlip { period, lines, totals, to_date, .. } = draft;
-                    unchecked += usize::from(totals.iter().all(|(meaning, ..)| *meaning == Meaning::Gross));
+                    let DraftSlip { period, lines, totals, to_date, details, .. } = draft;
+                    unchecked += usize::from(totals.iter().all(|total| total.meaning == Meaning::Gross));
                     let country = employee.country.as_deref();
                     let employee = employee.id.as_str();
-                    checked.slips.push((date, NewSlip { employee, currency, period, net, lines, to_date, country }));
+                    checked
+                        .slips
+                        .push((date, NewSlip { employee, currency, period, net, lines, to_date, details, country }));
                 }
                 Err((row, fault)) => {
-                    let hint = layout.unmapped_money.as_ref().map(t::nothing_maps);
-                    let fault = Phrase::joined([fault].into_iter().chain(hint), " ");
                     let column = table.header(table.field("net").or(layout.amount));
                     report.problem(row, column, t::fault_of_payslip(employee.id.as_str(), date.to_string(), fault));
                 }
@@ -71,66 +77,39 @@ pub fn checked<'a>(
     checked
 }
 
-/// Some providers write taxes and deductions as negative. Read the usual way, they would raise pay.
-fn settle_signs(drafts: &mut Drafts, table: &Table, report: &mut Report) {
-    let is_withheld = |line: &Line<&str>| matches!(line.kind, LineKind::Tax | LineKind::Deduction);
-    let withheld = drafts.slips.values().flat_map(|slip| &slip.lines).filter(|line| is_withheld(line));
-    let are_mostly_negative = withheld.map(|line| line.amount.signum()).sum::<i64>() < 0;
-    let nets = || {
-        drafts
-            .slips
-            .values()
-            .filter_map(|slip| Some((slip, slip.totals.iter().find(|(meaning, ..)| *meaning == Meaning::Net)?.2)))
-    };
-    let adds_up =
-        |base: i64, slip: &DraftSlip, net| net == base || net == base + sum(&slip.lines, LineKind::Reimbursement);
-    let flipped = |slip: &DraftSlip| 2 * sum(&slip.lines, LineKind::Earning) - take_home(&slip.lines);
-    let count_adding_up =
-        |base: &dyn Fn(&DraftSlip) -> i64| nets().filter(|(slip, net)| adds_up(base(slip), slip, *net)).count();
-    let flips = table.mapping.negative_deductions.unwrap_or_else(|| {
-        if !are_mostly_negative {
-            return false;
-        }
-        // Counted, so that one faulty payslip does not turn the reading of all the others.
-        let as_written = count_adding_up(&|slip| take_home(&slip.lines));
-        let if_flipped = count_adding_up(&flipped);
-        if as_written == if_flipped {
-            report.stop(t::deductions_negative());
-        }
-        if_flipped > as_written
-    });
-    let withheld = drafts.slips.values().flat_map(|slip| &slip.lines).filter(|line| flips && is_withheld(line));
-    // Some of those providers write the totals so far as positive all the same.
-    let total_sign =
-        if withheld.filter_map(|line| line.year_to_date).map(i64::signum).sum::<i64>() > 0 { 1 } else { -1 };
-    for line in
-        drafts.slips.values_mut().filter(|_| flips).flat_map(|slip| &mut slip.lines).filter(|line| is_withheld(line))
-    {
-        (line.amount, line.year_to_date) = (-line.amount, line.year_to_date.map(|total| total * total_sign));
-    }
+fn allows_rounding(table: &Table, name: &str, miss: Phrase, report: &mut Report) -> bool {
+    let question = Question::new(About::Rounding, t::ask_rounding()).evidence([t::rounding_example(name, miss)]);
+    let question =
+        question.choices([(YES, t::show_as_rounding()), (NO, t::refuse_those_payslips())]).proposing(Some(YES));
+    table.mapping.allow_rounding.unwrap_or_else(|| report.ask(question).as_deref() == Some(YES))
 }
 
 /// The provider's net, or the lines' if it gave none. On a fault, its row and what is wrong.
-fn net_of(slip: &mut DraftSlip, currency: Currency, needs_net: bool) -> Result<i64, (u32, Phrase)> {
+fn net_of(
+    slip: &mut DraftSlip,
+    currency: Currency,
+    needs_net: bool,
+    mut allows_rounding: impl FnMut(Phrase) -> bool,
+) -> Result<i64, (u32, Phrase)> {
     if slip.lines.len() > MOST_LINES {
         return Err((slip.first_row, t::too_many_lines(MOST_LINES)));
     }
-    let stated = |wanted: Meaning, name: fn() -> Phrase| stated_total(slip, wanted, name);
-    let mut net = stated(Meaning::Net, t::a_net)?;
-    let stated_gross = stated(Meaning::Gross, t::a_gross)?;
-    let paid = stated(Meaning::Paid, t::an_amount_paid)?;
+    let stated_gross = stated_total(slip, Meaning::Gross, t::a_gross)?;
+    let paid = stated_total(slip, Meaning::Paid, t::an_amount_paid)?;
+    let bare_gross = stated_gross.filter(|_| slip.lines.iter().all(|line| line.kind != LineKind::Earning));
+    let bare_gross = bare_gross.map(|(_, amount)| amount - sum(&slip.lines, LineKind::NonCash));
+    let base = take_home(&slip.lines) + bare_gross.unwrap_or(0);
+    let reimbursed = sum(&slip.lines, LineKind::Reimbursement);
+    let mut net = net_in_parts(slip, [base, base + reimbursed])
+        .map_or_else(|| stated_total(slip, Meaning::Net, t::a_net), |net| Ok(Some(net)))?;
     if net.is_none() && paid.is_none() {
         let doubt = if needs_net { Some(t::net_is_empty()) } else { doubt_without_net(slip) };
         doubt.map_or(Ok(()), |doubt| Err((slip.first_row, doubt)))?;
     }
-    if let Some((_, amount)) = stated_gross.filter(|_| slip.lines.iter().all(|line| line.kind != LineKind::Earning)) {
-        let non_cash = sum(&slip.lines, LineKind::NonCash);
-        let amount = amount - non_cash;
-        let year_to_date = slip.to_date.gross.filter(|_| non_cash == 0);
+    if let Some(amount) = bare_gross {
+        let year_to_date = slip.to_date.gross.filter(|_| sum(&slip.lines, LineKind::NonCash) == 0);
         slip.lines.insert(0, Line { kind: LineKind::Earning, description: GROSS_ONLY_LINE, amount, year_to_date });
     }
-    let base = take_home(&slip.lines);
-    let reimbursed = sum(&slip.lines, LineKind::Reimbursement);
     if ![base, reimbursed, gross(&slip.lines)].into_iter().all(|minor| currency.minor(minor).is_within_limit()) {
         return Err((slip.first_row, t::lines_too_large()));
     }
@@ -140,23 +119,52 @@ fn net_of(slip: &mut DraftSlip, currency: Currency, needs_net: bool) -> Result<i
     if net.is_some_and(|(_, amount)| is_interim(amount)) {
         (net, slip.to_date.net) = (paid, None);
     }
-    let checks = [
-        (stated_gross, t::gross_differs as fn(Phrase, Phrase) -> Phrase, [gross(&slip.lines); 2]),
-        (net, t::net_differs, [base, base + reimbursed]),
-        (paid, t::paid_differs, [base + reimbursed; 2]),
-    ];
-    for (stated, differs, sums) in checks {
-        if let Some((row, amount)) = stated.filter(|(_, amount)| !sums.contains(amount)) {
-            return Err((row, differs(spelt(currency.minor(sums[0])), spelt(currency.minor(amount)))));
-        }
-    }
-    Ok(net.map_or(base, |(_, amount)| amount))
+    // Each amount that was rounded here may have moved by half a unit.
+    let proved_rounding = i64::from(slip.rounded_amounts.div_ceil(2));
+    let likely_rounding = MOST_ROUNDING.min(slip.lines.len() as i64 - 1);
+    let mut check = |lines: &mut Vec<_>,
+                     stated: Option<(u32, i64)>,
+                     sums: [i64; 2],
+                     differs: fn(Phrase, Phrase) -> Phrase,
+                     rounding: Option<LineKind>| {
+        let Some((row, amount)) = stated.filter(|(_, amount)| !sums.contains(amount)) else { return Ok(()) };
+        let miss = sums.map(|sum| amount - sum).into_iter().min_by_key(|miss| miss.abs()).unwrap_or_default();
+        let fault = differs(spelt(currency.minor(sums[0])), spelt(currency.minor(amount)));
+        let mut is_rounding =
+            || miss.abs() <= proved_rounding || (miss.abs() <= likely_rounding && allows_rounding(fault.clone()));
+        let Some(kind) = rounding.filter(|_| is_rounding()) else { return Err((row, fault)) };
+        lines.push(Line {
+            kind,
+            description: ROUNDING_LINE,
+            amount: if kind == LineKind::Earning { miss } else { -miss },
+            year_to_date: None,
+        });
+        Ok(())
+    };
+    let lines = &mut slip.lines;
+    let nets = |lines: &[Line<&str>]| [take_home(lines), take_home(lines) + reimbursed];
+    let sums = [gross(lines); 2];
+    check(lines, stated_gross, sums, t::gross_differs, Some(LineKind::Earning))?;
+    let sums = nets(lines);
+    check(lines, net, sums, t::net_differs, Some(LineKind::Deduction))?;
+    let sums = [nets(lines)[1]; 2];
+    check(lines, paid, sums, t::paid_differs, net.is_none().then_some(LineKind::Deduction))?;
+    Ok(net.map_or(take_home(lines), |(_, amount)| amount))
+}
+
+/// A net that is paid into several accounts has no line between its parts, as the nets of two payments would.
+fn net_in_parts(slip: &DraftSlip, sums: [i64; 2]) -> Option<(u32, i64)> {
+    let parts = || slip.totals.iter().filter(|total| total.meaning == Meaning::Net);
+    let first = parts()
+        .next()
+        .filter(|first| parts().nth(1).is_some() && parts().all(|part| part.lines_above == first.lines_above))?;
+    let net = parts().map(|part| part.amount).reduce(i64::saturating_add)?;
+    sums.iter().any(|sum| sum.abs_diff(net) <= MOST_ROUNDING as u64).then_some((first.row, net))
 }
 
 /// A total's row and amount. A long file may repeat it beside each line.
 fn stated_total(slip: &DraftSlip, wanted: Meaning, name: fn() -> Phrase) -> Result<Option<(u32, i64)>, (u32, Phrase)> {
-    let mut found =
-        slip.totals.iter().filter(|(meaning, ..)| *meaning == wanted).map(|(_, row, amount)| (*row, *amount));
+    let mut found = slip.totals.iter().filter(|total| total.meaning == wanted).map(|total| (total.row, total.amount));
     let Some((first_row, first)) = found.next() else { return Ok(None) };
     // Only earnings can show whether an equal total is the same one again, or a second payment's.
     let may_repeat = slip.lines.iter().any(|line| line.kind == LineKind::Earning);

@@ -1,57 +1,115 @@
-//! The rows of a pay file that hold pay, each with the dates that apply to it.
+//! The rows of a pay file that hold pay, each with the person and the dates that apply to it.
 
-use super::layout::Layout;
-use crate::import::{
-    entries::{self, Entry},
-    roster::PersonColumns,
-    sheet::Row,
-    table::Table,
+use crate::{
+    import::{
+        cells::cell,
+        file::Row,
+        roster::PersonColumns,
+        table::{Entry, Table},
+    },
+    spelling::{self, date, number},
 };
 
 pub const DATE_FIELDS: [&str; 3] = ["pay_date", "period_start", "period_end"];
+const SUMMARY_WORDS: [&str; 7] =
+    ["summary", "ytd", "year to date", "cumulative", "recap", "zusammenfassung", "kumuliert"];
+const END_WORDS: [&str; 5] = ["ending", "ended", "end", "to", "bis"];
 
 #[derive(Clone, Copy)]
 pub struct Dated<'a> {
     pub row: Row<'a>,
-    /// [`DATE_FIELDS`] as text: the row's own cells, or the lines above the table.
-    pub dates: [&'a str; 3],
+    /// The row that names its person and currency: itself, or in a journal the one that it continues.
+    pub head: Row<'a>,
+    pub when: When<'a>,
 }
 
-pub fn dated<'a>(table: &'a Table, layout: &Layout) -> impl Iterator<Item = Dated<'a>> {
+/// As text: from the row's own cells, or from the lines above it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct When<'a> {
+    /// The [`DATE_FIELDS`].
+    pub dates: [&'a str; 3],
+    /// A month, and its year if that has a column of its own.
+    pub month: [&'a str; 2],
+}
+
+pub fn is_summary(heading: Row) -> bool {
+    let words = spelling::words(text_of(heading));
+    SUMMARY_WORDS.iter().any(|word| spelling::has_phrase(&words, word))
+}
+
+pub fn text_of(heading: Row<'_>) -> &str {
+    heading.filled().last().map_or("", |(_, text)| text)
+}
+
+pub fn dated(table: &Table) -> impl Iterator<Item = Dated<'_>> {
     let columns = DATE_FIELDS.map(|field| table.field(field));
-    let period = table.field("period");
+    let [period, month, year] = ["period", "month", "year"].map(|field| table.field(field));
     let people = PersonColumns::of(table);
     let is_journal = table.is_journal();
+    let skips_summaries = table.mapping.skip_summaries == Some(true);
     let pays_somebody =
-        move |row: Row| !people.names_nobody(row) && layout.money_columns().any(|column| !row.cell(column).is_empty());
-    let mut above = [""; 3];
-    let mut is_in_footer = false;
+        move |row: Row| !people.names_nobody(row) && row.filled().any(|(_, cell)| number::loosely(cell).is_some());
+    let mut above = When::default();
+    let mut last: Option<Dated> = None;
+    let (mut is_in_footer, mut is_in_summary) = (false, false);
     table.entries().filter_map(move |(entry, row)| {
         match entry {
-            Entry::Fact => match entries::fact(table, row)? {
-                ("period", value) => [above[1], above[2]] = split_period(value),
-                (field, value) => above[DATE_FIELDS.iter().position(|it| *it == field)?] = value,
+            Entry::Data if !is_in_summary && (!is_in_footer || pays_somebody(row)) => {
+                is_in_footer = false;
+                let mut when = above;
+                if let Some(column) = period {
+                    when.set_period(row.cell(column));
+                }
+                when.dates = [0, 1, 2].map(|at| columns[at].map_or(when.dates[at], |column| row.cell(column)));
+                when.month = month.map_or(when.month, |column| [row.cell(column), cell(row, year)]);
+                last = Some(match last.filter(|_| is_journal && people.names_nobody(row)) {
+                    Some(last) if ["", last.when.dates[0]].contains(&when.dates[0]) => Dated { row, ..last },
+                    Some(last) => Dated { row, when, ..last },
+                    None => Dated { row, head: row, when },
+                });
+                return last;
+            }
+            Entry::Fact => match table.fact(row)? {
+                ("period" | "month", value) => above.set_period(value),
+                (field, value) => above.dates[DATE_FIELDS.iter().position(|it| *it == field)?] = value,
             },
+            Entry::Section | Entry::Remark => {
+                is_in_summary = entry == Entry::Section && skips_summaries && is_summary(row);
+                // Beside a column of pay dates, a title's dates are the report's and no payslip's.
+                if columns[0].is_none() {
+                    above.read_heading(text_of(row));
+                }
+            }
             // The nameless rows under a journal's totals must not continue its last employee.
             Entry::Total => is_in_footer = is_journal,
             Entry::Header => is_in_footer = false,
-            Entry::Data if !is_in_footer || pays_somebody(row) => {
-                is_in_footer = false;
-                let [start, end] = period.map_or([above[1], above[2]], |column| split_period(row.cell(column)));
-                let defaults = [above[0], start, end];
-                let dates = [0, 1, 2].map(|at| columns[at].map_or(defaults[at], |column| row.cell(column)));
-                return Some(Dated { row, dates });
-            }
-            Entry::Data | Entry::Remark => {}
+            Entry::Data => {}
         }
         None
     })
 }
 
-/// A period that is only a label, such as `January`, gives no dates.
-fn split_period(text: &str) -> [&str; 2] {
-    [" - ", " – ", "–", " to ", " bis "]
-        .iter()
-        .find_map(|between| text.split_once(between))
-        .map_or(["", ""], |(start, end)| [start.trim(), end.trim()])
+impl<'a> When<'a> {
+    /// From a range of dates, or from a label such as `January 2027`.
+    fn set_period(&mut self, text: &'a str) {
+        let range = [" - ", " – ", "–", " to ", " bis "].iter().find_map(|between| text.split_once(between));
+        [self.dates[1], self.dates[2]] = range.map_or(["", ""], |(start, end)| [start.trim(), end.trim()]);
+        self.month = [if range.is_some() { "" } else { text }, ""];
+    }
+
+    /// From a heading such as `Month 7 (Ending 31 October 2026)`. One without a period changes nothing.
+    fn read_heading(&mut self, text: &'a str) {
+        let text = &text[..text.floor_char_boundary(200)];
+        let words = spelling::words(text);
+        let says_end = END_WORDS.iter().any(|word| spelling::has_phrase(&words, word));
+        let (period, month) =
+            match (&date::found_in(text, date::is_date)[..], &date::found_in(text, |it| date::month(it).is_some())[..])
+            {
+                ([start, end], _) if says_end || text.contains(['-', '–']) => ([*start, *end], ""),
+                ([end], _) if says_end => (["", *end], ""),
+                ([], [month]) => (["", ""], *month),
+                _ => return,
+            };
+        *self = Self { dates: [self.dates[0], period[0], period[1]], month: [month, ""] };
+    }
 }

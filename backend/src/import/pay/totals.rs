@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use portal_frontend::spelling;
-use portal_frontend::{Phrase, words as t};
+use portal_frontend::{Phrase, pages::ControlTotals, words as t};
 use portal_model::LineKind;
 
-use crate::payroll::{self, runs::NewSlip};
+use crate::payroll::{self, runs::NewRun};
 
-type Wording = fn(Phrase) -> Phrase;
+type Label = fn() -> Phrase;
 
-const TOTALS: [(Wording, &[LineKind]); 6] = [
+const TOTALS: [(Label, &[LineKind]); 6] = [
     (t::sum_gross, &[LineKind::Earning, LineKind::NonCash]),
     (t::sum_non_cash, &[LineKind::NonCash]),
     (t::sum_taxes, &[LineKind::Tax]),
@@ -19,17 +18,24 @@ const TOTALS: [(Wording, &[LineKind]); 6] = [
     (t::sum_employer, &[LineKind::Employer]),
 ];
 
-/// Such as `gross $4,800.00, taxes $1,017.20`. Totals of zero are left out.
-pub fn by_currency(slips: &[NewSlip]) -> impl Iterator<Item = Phrase> + use<> {
+/// Totals of zero are left out.
+pub fn by_currency(run: &NewRun) -> Vec<ControlTotals> {
     let mut all = BTreeMap::new();
-    for slip in slips {
-        let (_, sums) = all.entry(slip.currency.code()).or_insert((slip.currency, [0_i64; TOTALS.len()]));
+    for slip in &run.slips {
+        let (_, count, net, sums) =
+            all.entry(slip.currency.code()).or_insert((slip.currency, 0, 0_i64, [0_i64; TOTALS.len()]));
+        (*count, *net) = (*count + 1, net.saturating_add(slip.net));
         for ((_, kinds), sum) in TOTALS.iter().zip(sums) {
             *sum = sum.saturating_add(kinds.iter().map(|kind| payroll::sum(&slip.lines, *kind)).sum::<i64>());
         }
     }
-    all.into_values().filter(|(_, sums)| sums.iter().any(|sum| *sum != 0)).map(|(currency, sums)| {
-        let named = TOTALS.iter().zip(sums).filter(|(_, sum)| *sum != 0);
-        Phrase::joined(named.map(|((wording, _), sum)| wording(spelling::sum(currency.minor(sum)))), ", ")
-    })
+    let totals = all.into_values().map(|(currency, payslips, net, sums)| {
+        let named = TOTALS
+            .iter()
+            .zip(sums)
+            .filter(|(_, sum)| *sum != 0)
+            .map(|((label, _), sum)| (label(), currency.minor(sum)));
+        ControlTotals { pay_date: run.pay_date, payslips, net: currency.minor(net), sums: named.collect() }
+    });
+    totals.collect()
 }

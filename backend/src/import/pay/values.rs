@@ -1,30 +1,24 @@
-//! Reads the dates, the currency and the amounts of one row of a pay file.
+//! Reads the amounts of one row of a pay file.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
-use chrono::{Datelike, NaiveDate};
 use portal_frontend::{Phrase, words as t};
 use portal_model::{Currency, Money, NotMoney};
 
-use super::{
-    layout::{LINE_KINDS, Layout, Meaning, Wide},
-    rows::{self, DATE_FIELDS, Dated},
-};
+use super::layout::{Layout, Meaning, Wide};
 use crate::{
     import::{
-        Import, Report,
-        cells::{Dates, Numbers, RowReader, cell, shortened},
+        cells::{Numbers, RowReader, cell, shortened},
+        file::Row,
         report::quoted,
-        sheet::Row,
         table::Table,
     },
-    people::Employee,
-    spelling::{date::YEARS, number},
+    payroll::runs::NewDetail,
+    spelling::{self, number},
 };
 
 const LONGEST_DESCRIPTION: usize = 200;
-
-pub type Period = (Option<NaiveDate>, Option<NaiveDate>);
+const LONGEST_DETAIL: usize = 40;
 
 /// A line of a payslip, or one of the provider's totals.
 pub struct Figure<'a> {
@@ -32,106 +26,40 @@ pub struct Figure<'a> {
     pub description: &'a str,
     pub amount: i64,
     pub year_to_date: Option<i64>,
+    /// Its cell has more decimals than its currency.
+    pub was_rounded: bool,
 }
 
 pub struct Values<'a, 'l> {
     table: &'a Table,
     layout: &'l Layout,
-    given_pay_date: Option<NaiveDate>,
-    date_columns: [Option<usize>; 3],
-    dates: [Dates<'a>; 3],
-    numbers: Numbers,
-    has_net: bool,
+    numbers: &'l Numbers,
     kind: Option<usize>,
     description: Option<usize>,
     year_to_date: Option<usize>,
-    /// `None` also for a column that is empty throughout.
-    currency: Option<usize>,
     /// By kind and description, which a large file repeats over and over.
     meanings: HashMap<(&'a str, &'a str), Option<Meaning>>,
-    /// Each is reported at its first row only.
-    pub unknown_kinds: BTreeSet<&'a str>,
 }
 
 impl<'a, 'l> Values<'a, 'l> {
-    /// Settles how the file spells its dates and amounts, or stops the import.
-    pub fn settle(import: &Import, table: &'a Table, layout: &'l Layout, report: &mut Report) -> Self {
-        let [kind, description, year_to_date, currency] =
-            ["kind", "description", "year_to_date", "currency"].map(|field| table.field(field));
-        let date_columns = DATE_FIELDS.map(|field| table.field(field));
-        let given_pay_date = import.options.pay_date;
-        let rows = || rows::dated(table, layout);
-        let [pay_dates, starts, ends] = &mut [0, 1, 2].map(|at| rows().map(move |it| (it.row.number, it.dates[at])));
-        let dates = Dates::settle(
-            [("Pay Date", pay_dates), ("Period Start", starts), ("Period End", ends)],
-            table,
-            import.actor.today,
-            report,
-        );
-        let money_columns: Vec<_> = layout
-            .money_columns()
-            .chain(year_to_date)
-            .chain(layout.wide.iter().filter_map(|it| it.year_to_date))
-            .collect();
-        let numbers = Numbers::settle(&money_columns, table, rows().map(|it| it.row), report);
-        if given_pay_date.is_none() && date_columns[0].is_none() && rows().any(|it| it.dates[0].is_empty()) {
-            report.stop(t::no_pay_date());
-        }
-        if let Some(code) = table.mapping.currency.as_deref().filter(|code| Currency::typed(code).is_none()) {
-            report.stop(t::option_not_a_currency(quoted(code)));
-        }
-        let currency = currency.filter(|column| rows().any(|it| !it.row.cell(*column).is_empty()));
-        let meanings = HashMap::new();
-        Self {
-            table,
-            layout,
-            given_pay_date,
-            date_columns,
-            dates,
-            numbers,
-            has_net: table.field("net").is_some(),
-            kind,
-            description,
-            year_to_date,
-            currency,
-            meanings,
-            unknown_kinds: BTreeSet::new(),
-        }
+    pub fn new(table: &'a Table, layout: &'l Layout, numbers: &'l Numbers) -> Self {
+        let [kind, description, year_to_date] = ["kind", "description", "year_to_date"].map(|field| table.field(field));
+        Self { table, layout, numbers, kind, description, year_to_date, meanings: HashMap::new() }
     }
 
     pub fn spellings(&self) -> usize {
         self.meanings.len()
     }
 
-    /// `head` is the row itself, or the one that it continues.
-    pub fn pay_date(&self, reader: &mut RowReader, head: Dated) -> Option<NaiveDate> {
-        reader.required(self.date_columns[0], |_| match (self.dates[0].read(head.dates[0])?, self.given_pay_date) {
-            (Some(own), _) if own.year() < YEARS.start => {
-                Err(t::year_too_short(quoted(head.dates[0]), own.to_string()))
-            }
-            (Some(own), Some(given)) if own != given => Err(t::other_pay_date(own.to_string(), given.to_string())),
-            (own, given) => Ok(own.or(given)),
-        })
-    }
-
-    pub fn period(&self, reader: &mut RowReader, head: Dated) -> Period {
-        let [start, end] =
-            [1, 2].map(|at| reader.optional(self.date_columns[at], |_| self.dates[at].read(head.dates[at])));
-        if start.zip(end).is_some_and(|(start, end)| end < start) {
-            reader.fault(self.date_columns[2], t::period_reversed());
-        }
-        (start, end)
-    }
-
-    pub fn currency(&self, reader: &mut RowReader, head: Row, employee: Option<&Employee>) -> Option<Currency> {
-        let stated = Some(cell(head, self.currency)).filter(|text| !text.is_empty());
-        reader.required(self.currency, |_| match (stated.or(self.table.mapping.currency.as_deref()), employee) {
-            (Some(code), _) => Currency::typed(code).map(Some).ok_or_else(|| t::not_a_currency(quoted(code))),
-            // The unknown person is the problem to report.
-            (None, None) => Ok(Some(Currency::USD)),
-            // Other rows give one, and a guess here could split a payslip in two.
-            (None, Some(_)) if self.currency.is_some() => Ok(None),
-            (None, Some(it)) => it.home_currency().map(Some).ok_or_else(t::no_currency),
+    /// The row's hours, rates and tax codes. In a long file, hours and rates are those of the row's line.
+    pub fn details(&self, row: Row<'a>) -> impl Iterator<Item = NewDetail<'a>> {
+        self.layout.details.iter().filter_map(move |&at| {
+            let (column, value) = (&self.table.columns()[at], row.cell(at));
+            let is_tax_code = column.target == Some("tax_code");
+            let is_nothing = spelling::is_placeholder(value)
+                || (!is_tax_code && !value.bytes().any(|byte| (b'1'..=b'9').contains(&byte)));
+            let line = if is_tax_code || self.layout.amount.is_none() { "" } else { cell(row, self.description) };
+            (!is_nothing && value.len() <= LONGEST_DETAIL).then_some(NewDetail { line, label: &column.header, value })
         })
     }
 
@@ -150,15 +78,16 @@ impl<'a, 'l> Values<'a, 'l> {
         }
         for &Wide { column, meaning, year_to_date } in &layout.wide {
             let mut read = |column| reader.optional(Some(column), |_| self.amount(row, column, currency));
-            let amount = read(column);
-            let year_to_date = year_to_date.and_then(read);
+            let (amount, was_rounded) = read(column).unzip();
+            let year_to_date = year_to_date.and_then(read).map(|(total, _)| total);
             let amount = match meaning {
                 Meaning::Line(_) if year_to_date.is_some_and(|total| total != 0) => amount.or(Some(0)),
                 Meaning::Line(_) => amount.filter(|amount| *amount != 0),
                 _ => amount,
             };
             let description = column_label(self.table.header(Some(column)));
-            figures.extend(amount.map(|amount| Figure { meaning, description, amount, year_to_date }));
+            let was_rounded = was_rounded == Some(true);
+            figures.extend(amount.map(|amount| Figure { meaning, description, amount, year_to_date, was_rounded }));
         }
     }
 
@@ -176,55 +105,52 @@ impl<'a, 'l> Values<'a, 'l> {
         if label.len() > LONGEST_DESCRIPTION {
             reader.fault(self.description, t::too_many_bytes(LONGEST_DESCRIPTION));
         }
-        let meaning = *self.meanings.entry((kind, label)).or_insert_with(|| layout.meaning_of(kind, label));
-        if meaning.is_none() {
-            self.refuse_kind(reader, if kind.is_empty() { label } else { kind });
-        }
-        if meaning == Some(Meaning::Ignored) {
-            return None;
+        let lines = &layout.lines;
+        let meaning = *self
+            .meanings
+            .entry((kind, label))
+            .or_insert_with(|| lines.answered(kind, label).or(lines.stated(kind, label)));
+        let description = if label.is_empty() { kind } else { label };
+        match meaning {
+            Some(Meaning::Ignored) => return None,
+            None if description.is_empty() => reader.fault(self.kind.or(self.description), t::cell_is_empty()),
+            // A line without an amount was not asked about.
+            None if row.cell(column).is_empty() => return None,
+            None => reader.fault(self.kind.or(self.description), t::unknown_kind(quoted(description))),
+            Some(_) => {}
         }
         let year_to_date =
             self.year_to_date.and_then(|column| reader.optional(Some(column), |_| self.amount(row, column, currency)));
+        let year_to_date = year_to_date.map(|(total, _)| total);
         // A component that was not paid this time may have its year to date alone.
-        let amount =
-            reader.required(Some(column), |_| Ok(self.amount(row, column, currency)?.or(year_to_date.map(|_| 0))));
-        let description = if label.is_empty() { kind } else { label };
-        Some(Figure { meaning: meaning?, description, amount: amount?, year_to_date })
+        let (amount, was_rounded) = reader
+            .required(Some(column), |_| Ok(self.amount(row, column, currency)?.or(year_to_date.map(|_| (0, false)))))?;
+        Some(Figure { meaning: meaning?, description, amount, year_to_date, was_rounded })
     }
 
-    fn refuse_kind(&mut self, reader: &mut RowReader, text: &'a str) {
-        let column = self.kind.or(self.description);
-        reader.is_sound = false;
-        if text.is_empty() {
-            reader.fault(column, t::cell_is_empty());
-        } else if self.unknown_kinds.insert(text) {
-            let fault = t::unknown_kind(quoted(text), LINE_KINDS.join(", "));
-            reader.fault(column, fault);
-        }
-    }
-
-    /// In minor units.
-    fn amount(&self, row: Row, column: usize, currency: Option<Currency>) -> Result<Option<i64>, Phrase> {
+    /// In minor units, and whether it had to be rounded to those.
+    fn amount(&self, row: Row, column: usize, currency: Option<Currency>) -> Result<Option<(i64, bool)>, Phrase> {
         let Some(major) = self.numbers.read(row, column)? else { return Ok(None) };
         // Without a currency the row has a problem already.
-        let Some(currency) = currency.filter(|_| !major.is_zero()) else { return Ok(Some(0)) };
+        let Some(currency) = currency.filter(|_| !major.is_zero()) else { return Ok(Some((0, false))) };
         let text = row.cell(column);
         let in_header =
-            || self.table.columns[column].currency.filter(|it| *it != currency).map(|it| it.code().to_owned());
+            || self.table.columns()[column].currency.filter(|it| *it != currency).map(|it| it.code().to_owned());
         if let Some(sign) = number::contradicting_sign(text, currency).or_else(in_header) {
             return Err(t::cell_in_other_currency(quoted(text), &sign, currency.code()));
         }
         if major.scale() < currency.decimals() && number::scientific(text).is_some() {
             return Err(shortened(text));
         }
-        // A formula's result has more decimals than its cell shows. The net then checks what is shown.
-        let shown = (row.is_number(column) && self.has_net).then(|| Money::rounded(major, currency)).flatten();
-        shown.map_or_else(|| Money::exact(major, currency), Ok).map(|money| Some(money.minor)).map_err(|fault| {
-            match fault {
-                NotMoney::TooManyDecimals => t::cell_too_many_decimals(quoted(text), currency.code()),
-                NotMoney::TooLarge => t::cell_too_large(quoted(text)),
-            }
-        })
+        match Money::exact(major, currency) {
+            Ok(money) => Ok(Some((money.minor, false))),
+            // Some providers round only when they print. The net then checks what is shown.
+            Err(NotMoney::TooManyDecimals) if self.layout.has_net => Money::rounded(major, currency)
+                .map(|money| Some((money.minor, true)))
+                .ok_or_else(|| t::cell_too_large(quoted(text))),
+            Err(NotMoney::TooManyDecimals) => Err(t::cell_too_many_decimals(quoted(text), currency.code())),
+            Err(NotMoney::TooLarge) => Err(t::cell_too_large(quoted(text))),
+        }
     }
 }
 

@@ -9,9 +9,9 @@ use crate::{
     import::{
         Report,
         cells::cell,
+        file::Row,
         report::{MOST_PROBLEMS, listed},
         roster::Roster,
-        sheet::Row,
         table::Table,
     },
     people::Employee,

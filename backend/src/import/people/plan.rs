@@ -3,18 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use chrono::NaiveDate;
-use portal_frontend::words as t;
-use portal_model::Standing;
+use portal_frontend::{Phrase, pages::Question, words as t};
+use portal_model::{About, Standing};
 
-use super::{ById, managers, record::Records};
+use super::{ById, managers, record::Records, returns};
 use crate::{
     import::{
-        Import, Report,
+        Job, Report,
+        answers::{ACTIVE, LEFT},
         cells::{self, RowReader, cell},
+        file::Row,
         report::{listed, quoted},
         roster::Roster,
-        sheet::Row,
-        table::{IGNORE, Table},
+        table::{Entry, IGNORE, Table},
     },
     people::{Employee, store::email_key},
     spelling::is_placeholder,
@@ -37,29 +38,22 @@ struct Listing<'a> {
 }
 
 /// In order of ID.
-pub fn everyone<'a>(
-    import: &Import,
-    table: &'a Table,
-    before: &[Employee],
-    by_stored_id: &ById,
-    report: &mut Report,
-) -> Vec<Planned<'a>> {
+pub fn everyone<'a>(job: &Job, table: &'a Table, by_stored_id: &ById, report: &mut Report) -> Vec<Planned<'a>> {
     let rows = rows_of_people(table);
     if rows.is_empty() {
         report.stop(t::no_rows());
     }
-    let records = Records::new(import, table, &rows, report);
-    let by_id = read_by_id(table, &rows, &records, before, report);
+    let records = Records::new(job, table, &rows, report);
+    let roster = Roster::new(&job.everyone);
+    let by_id = read_by_id(table, &rows, &records, &roster, report);
+    let is_cut_short = check_sections(table, &roster, report);
 
+    let unlisted: Vec<_> = job.everyone.iter().filter(|it| !by_id.contains_key(it.id.as_str())).collect();
     // A row without a readable ID may be anybody's, so then nobody counts as missing.
-    let keeps_missing = import.options.partial || by_id.values().map(Vec::len).sum::<usize>() < rows.len();
-    let mut people = Vec::new();
-    for unlisted in before.iter().filter(|it| !by_id.contains_key(it.id.as_str())) {
-        people.push(Planned { employee: left_unless(keeps_missing, unlisted), row: None });
-    }
-    if !import.options.partial && people.iter().any(|it| it.employee.standing != Standing::Left) {
-        report.notes.push(t::row_without_id());
-    }
+    let has_unknown_row = is_cut_short || by_id.values().map(Vec::len).sum::<usize>() < rows.len();
+    let keeps_missing = do_missing_stay(&unlisted, has_unknown_row, report);
+    let mut people: Vec<_> =
+        unlisted.iter().map(|it| Planned { employee: left_unless(keeps_missing, it), row: None }).collect();
     let mut left_out = HashSet::new();
     for (id, listings) in by_id {
         let stays = listings.iter().any(|listing| !listing.has_left);
@@ -76,11 +70,36 @@ pub fn everyone<'a>(
         }
     }
     people.sort_by(|one, other| one.employee.id.cmp(&other.employee.id));
+    returns::settle(&mut people, by_stored_id, table, &records, report);
     note_shared_addresses(&people, report);
-    note_listed_leavers(&people, &records, report);
     note_unknown_zones(&people, table, report);
     managers::resolve(&mut people, &left_out, table, report);
     people
+}
+
+fn do_missing_stay(unlisted: &[&Employee], has_unknown_row: bool, report: &mut Report) -> bool {
+    let missing: Vec<_> = unlisted.iter().filter(|it| it.standing != Standing::Left).map(|it| &it.name).collect();
+    if missing.is_empty() || report.answer_to(About::Missing) != Some(ACTIVE) && has_unknown_row {
+        report.notes.extend((!missing.is_empty()).then(t::row_without_id));
+        return true;
+    }
+    let question = Question::new(About::Missing, t::ask_missing(missing.len())).evidence([listed(missing.into_iter())]);
+    let question =
+        question.choices([(LEFT, t::they_have_left()), (ACTIVE, t::file_is_partial())]).proposing(Some(LEFT));
+    report.offer(question).as_deref() == Some(ACTIVE)
+}
+
+/// Notes the headings that are passed over. Gives whether one of them is really a person's row that was cut short.
+fn check_sections(table: &Table, roster: &Roster, report: &mut Report) -> bool {
+    let sections = table.entries().filter(|(entry, _)| *entry == Entry::Section);
+    let headings = sections.filter_map(|(_, row)| Some((row.number, row.filled().next()?.1)));
+    let (cut, headings): (Vec<_>, Vec<_>) =
+        headings.partition(|(_, text)| roster.by_id(text).is_ok() || !roster.named(text).is_empty());
+    cut.iter().for_each(|(row, text)| report.problem(*row, "", t::row_has_only(quoted(text))));
+    report.notes.extend(
+        (!headings.is_empty()).then(|| t::headings_passed_over(listed(headings.iter().map(|(_, text)| quoted(text))))),
+    );
+    !cut.is_empty()
 }
 
 fn left_unless(stays: bool, stored: &Employee) -> Employee {
@@ -99,15 +118,6 @@ fn note_shared_addresses(people: &[Planned], report: &mut Report) {
     }
 }
 
-/// A file that lags behind must not let a leaver back in, so whoever meant to has to be told why nothing happened.
-fn note_listed_leavers(people: &[Planned], records: &Records, report: &mut Report) {
-    let is_kept_out = |it: &&Planned| it.row.is_some_and(|row| records.is_overruled_by_last_day(row, &it.employee));
-    let ids: Vec<_> = people.iter().filter(is_kept_out).map(|it| &it.employee.id).collect();
-    if !ids.is_empty() {
-        report.notes.push(t::listed_leavers(listed(ids.into_iter())));
-    }
-}
-
 fn note_unknown_zones(people: &[Planned], table: &Table, report: &mut Report) {
     let rows = people.iter().filter(|it| it.employee.time_zone.is_none()).filter_map(|it| it.row);
     let unknown: BTreeSet<_> =
@@ -123,8 +133,9 @@ fn rows_of_people(table: &Table) -> Vec<Row<'_>> {
     let id = table.field("employee_id");
     let primary = table.field("primary_position");
     let is_second = |row: Row| ["no", "n", "false"].iter().any(|no| cell(row, primary).eq_ignore_ascii_case(no));
-    let is_imported =
-        |column: usize| table.columns.get(column).is_none_or(|it| it.target.as_ref().is_some_and(|it| it != IGNORE));
+    let is_imported = |column: usize| {
+        Some(column) == id || table.columns().get(column).is_none_or(|it| it.target.is_some_and(|it| it != IGNORE))
+    };
     let rows = || table.rows().filter(|row| row.filled().any(|(column, _)| is_imported(column)));
     let with_primary: HashSet<_> =
         rows().filter(|row| primary.is_some() && !is_second(*row)).map(|row| cell(row, id)).collect();
@@ -135,13 +146,17 @@ fn read_by_id<'a>(
     table: &'a Table,
     rows: &[Row<'a>],
     records: &Records,
-    before: &[Employee],
+    roster: &Roster,
     report: &mut Report,
 ) -> BTreeMap<String, Vec<Listing<'a>>> {
-    let roster = Roster::new(before);
     let id_column = table.field("employee_id");
-    let identify =
-        |text: &'a str| cells::id(text).and_then(|id| Ok((!id.is_empty()).then_some((id, roster.with_id(id)?))));
+    // Where the address stands in for the ID, whoever has it already keeps the ID that they have.
+    let holder = |id| {
+        Ok::<_, Phrase>(
+            roster.with_id(id)?.or_else(|| roster.by_email(id).ok().filter(|_| id_column == table.field("email"))),
+        )
+    };
+    let identify = |text: &'a str| cells::id(text).and_then(|id| Ok((!id.is_empty()).then_some((id, holder(id)?))));
     let mut by_id = BTreeMap::<_, Vec<Listing>>::new();
     let mut spellings = HashMap::new();
     for &row in rows {

@@ -4,16 +4,17 @@
 use chrono::{DateTime, Datelike, Months, NaiveDate, Utc};
 use portal_config::TimeZone;
 use portal_frontend::{Phrase, words as t};
-use portal_model::{Currency, EmergencyContact, EmployeeId, Standing};
+use portal_model::{Currency, EmergencyContact, EmployeeId, Labelled, Standing};
 
+use super::status::Statuses;
 use crate::{
     import::{
-        Import, Report,
+        Job, Report,
         cells::{self, Dates, RowReader},
+        file::Row,
         report::quoted,
         roster::PersonColumns,
-        sheet::Row,
-        table::Table,
+        table::{IGNORE, Table},
     },
     people::Employee,
     spelling,
@@ -30,27 +31,31 @@ pub struct Records<'a> {
     ended: Dates<'a>,
     now: DateTime<Utc>,
     zone: TimeZone,
-    /// Whether the file can say who is active: by a column, or by listing all of the staff.
-    gives_status: bool,
+    pub statuses: Statuses<'a>,
 }
 
 impl<'a> Records<'a> {
-    pub fn new(import: &Import, table: &'a Table, rows: &[Row<'a>], report: &mut Report) -> Self {
-        let today = import.actor.today;
-        let end_date = table.field("end_date");
-        let columns = [table.field("hire_date"), table.field("rehire_date"), end_date];
-        let [hired, rehired, ended] = Dates::of_columns(columns, table, rows, today, report);
-        let gives_status = !import.options.partial || table.field("status").or(end_date).is_some();
+    pub fn new(job: &Job, table: &'a Table, rows: &[Row<'a>], report: &mut Report) -> Self {
+        let actor = job.import.actor;
+        let stated = table.field("country").map(|column| table.values(column)).unwrap_or_default();
+        let stored = job.everyone.iter().filter_map(|it| it.country.as_deref());
+        let countries: Vec<_> = stated.into_iter().filter_map(|text| -> Option<&str> { spelling::country(text) }).chain(stored).collect();
+        let columns = ["hire_date", "rehire_date", "end_date"].map(|field| table.field(field));
+        let [hired, rehired, ended] = Dates::of_columns(columns, table, rows, actor.today, &countries, report);
         Self {
             table,
             person: PersonColumns::of(table),
             hired,
             rehired,
             ended,
-            now: import.actor.now,
-            zone: import.portal.settings.time_zone.clone(),
-            gives_status,
+            now: actor.now,
+            zone: job.import.portal.settings.time_zone.clone(),
+            statuses: Statuses::settle(table, report),
         }
+    }
+
+    pub fn today_of(&self, employee: &Employee) -> NaiveDate {
+        self.zone.or_own(employee.time_zone.as_deref()).date_at(self.now)
     }
 
     pub fn read(&self, reader: &mut RowReader, id: &str, known: Option<&Employee>) -> Employee {
@@ -95,10 +100,32 @@ impl<'a> Records<'a> {
             ("cost_center", &mut employee.cost_center),
             ("preferred_name", &mut employee.personal.preferred_name),
             ("phone", &mut employee.personal.phone),
-            ("address", &mut employee.personal.address),
+            ("employer", &mut employee.employer),
         ] {
             self.update(reader, field, slot, cells::text);
         }
+        self.update(reader, "payroll_number", &mut employee.payroll_number, |text| cells::text(cells::id(text)?));
+        let row = reader.row;
+        self.update(reader, "address", &mut employee.personal.address, |street| {
+            cells::text(&address(street, self.table.all("address_part").map(|column| row.cell(column))))
+        });
+        self.read_private_fields(reader, employee);
+    }
+
+    /// A column that somebody has chosen to leave out takes its field away.
+    fn read_private_fields(&self, reader: &mut RowReader, employee: &mut Employee) {
+        let mut fields = employee.private_fields.take().unwrap_or_default();
+        for at in self.table.all("private").chain(self.table.all(IGNORE)) {
+            let column = &self.table.columns()[at];
+            let value = reader.optional(Some(at).filter(|_| column.target != Some(IGNORE)), cells::text);
+            let stored = fields.iter().position(|field| field.label.eq_ignore_ascii_case(&column.header));
+            match (stored, value) {
+                (Some(stored), Some(value)) => fields[stored].value = value,
+                (Some(stored), None) => _ = fields.remove(stored),
+                (None, value) => fields.extend(value.map(|value| Labelled { label: column.header.clone(), value })),
+            }
+        }
+        employee.private_fields = Some(fields).filter(|fields| !fields.is_empty());
     }
 
     /// A file has room for one contact. What it has no column for stays only with a contact of the same name.
@@ -119,25 +146,23 @@ impl<'a> Records<'a> {
     /// A fault in these cells says nothing of who has left, while one in another cell does not matter to it.
     fn read_employment(&self, reader: &mut RowReader, employee: &mut Employee) {
         let is_rest_sound = std::mem::replace(&mut reader.is_sound, true);
-        let stored_last_day = employee.leaves_on;
+        let stored_start = employee.starts_on;
         let mut rehired = employee.starts_on.filter(|first| Some(*first) != employee.hire_date);
         self.update(reader, "hire_date", &mut employee.hire_date, |text| self.hired.read(text));
         self.update(reader, "rehire_date", &mut rehired, |text| self.rehired.read(text));
         self.update(reader, "end_date", &mut employee.leaves_on, |text| self.read_last_day(text));
         employee.starts_on = employee.hire_date.max(rehired);
-        let is_employed = reader.optional(self.table.field("status"), read_status);
-        let today = self.zone.or_own(employee.time_zone.as_deref()).date_at(self.now);
-        // The status outranks a past last day where none is known, since systems keep one from an earlier employment.
-        if is_employed == Some(true) && stored_last_day.is_none() {
-            employee.leaves_on.take_if(|last| *last < today);
-        }
+        let is_employed = self.statuses.of(reader.row);
+        // Being listed is not enough to bring a leaver back, since many reports list everyone who ever worked here.
+        let starts_again = stored_start.is_some() && employee.starts_on > stored_start.max(employee.leaves_on);
+        let may_be_back = is_employed.is_some() || self.table.field("end_date").is_some() || starts_again;
         if reader.is_sound {
             employee.standing = match (is_employed, employee.standing) {
                 (Some(false), _) => Standing::Left,
-                (_, Standing::Left) if self.gives_status => Standing::Returning,
+                (_, Standing::Left) if may_be_back => Standing::Returning,
                 (_, standing) => standing,
             };
-            employee.standing = employee.standing_on(today);
+            employee.standing = employee.standing_on(self.today_of(employee));
         }
         reader.is_sound &= is_rest_sound;
     }
@@ -146,13 +171,22 @@ impl<'a> Records<'a> {
         let is_misread = |day: NaiveDate| day.year() < self.now.year() - OLDEST_LEAVING_YEARS;
         Ok(self.ended.read(text)?.map(|day| if is_misread(day) { day + Months::new(1200) } else { day }))
     }
+}
 
-    /// Whether the row, taken alone, would have made this leaver active.
-    pub fn is_overruled_by_last_day(&self, row: Row, employee: &Employee) -> bool {
-        let is_employed = read_status(cells::cell(row, self.table.field("status"))).ok().flatten();
-        employee.standing == Standing::Left
-            && is_employed.unwrap_or(self.gives_status && self.table.field("end_date").is_none())
+/// On one line, as `Hauptstraße 5, 10115 Berlin` or `1 Main St, Dayton, OH 45402`.
+fn address<'a>(street: &str, parts: impl Iterator<Item = &'a str>) -> String {
+    let has_digit = |part: &str| part.contains(|letter: char| letter.is_ascii_digit());
+    let parts: Vec<_> =
+        parts.filter(|part| !spelling::is_placeholder(part) && !street.contains(&format!(" {part}"))).collect();
+    let is_code = |at: usize| parts[at].starts_with(|letter: char| letter.is_ascii_digit()) && !parts[at].contains(' ');
+    let is_house_number = |at: usize| at == 0 && is_code(at) && parts[at].len() < 4 && !has_digit(street);
+    let mut address = street.to_owned();
+    for (at, part) in parts.iter().enumerate().filter(|_| !street.is_empty()) {
+        let is_last_code = at + 1 == parts.len() && at > 0 && has_digit(part);
+        let follows_postcode = at > 0 && is_code(at - 1) && !is_house_number(at - 1);
+        address.extend([if is_house_number(at) || is_last_code || follows_postcode { " " } else { ", " }, part]);
     }
+    address
 }
 
 /// An unknown zone is no fault, since it must not hold up a file that also names leavers.
@@ -186,21 +220,5 @@ fn read_email(text: &str) -> Result<Option<String>, Phrase> {
         cells::text(text)
     } else {
         Err(t::not_an_email(quoted(text)))
-    }
-}
-
-fn read_status(text: &str) -> Result<Option<bool>, Phrase> {
-    let active = "active a true yes y 1 enabled current employed fulltime parttime leave onleave leaveofabsence l \
-        probation onboarding aktiv wahr ja";
-    let inactive = "inactive i false no n 0 disabled suspended terminated t left former retired deceased archived \
-        inaktiv ausgetreten falsch nein";
-    // A reason may follow, as in `Active - Paid Leave` or `Terminated (Voluntary)`.
-    let key = spelling::key(text.split_once(" - ").or(text.split_once(" (")).map_or(text, |(status, _)| status));
-    let is_in = |words: &str| words.split(' ').any(|word| word == key);
-    match text {
-        "" => Ok(None),
-        _ if is_in(active) => Ok(Some(true)),
-        _ if is_in(inactive) => Ok(Some(false)),
-        _ => Err(t::unknown_status(quoted(text))),
     }
 }

@@ -21,22 +21,29 @@ pub async fn localities(
     Ok(is_covered.then(|| listed.into_iter().map(|(_, locality)| locality).collect()))
 }
 
-/// Replaces the table that ends on `valid.1`. False if it was the same.
-pub async fn replace_localities(
-    tx: &Transaction,
+/// Whether `table` is the one stored for the year that ends on `valid.1`.
+pub async fn has_localities(
+    db: &Reader,
     scheme: &str,
     valid: (NaiveDate, NaiveDate),
     table: &[(String, Locality)],
 ) -> anyhow::Result<bool> {
     let sql = "SELECT state, locality FROM localities WHERE scheme = $1 AND valid_to = $2";
-    let stored: Vec<(String, Locality)> = tx.all(sql, &params![scheme, valid.1]).await?;
-    if stored.len() == table.len() && stored.iter().all(|row| table.contains(row)) {
-        return Ok(false);
-    }
+    let stored: Vec<(String, Locality)> = db.all(sql, &params![scheme, valid.1]).await?;
+    Ok(stored.len() == table.len() && stored.iter().all(|row| table.contains(row)))
+}
+
+/// Replaces the table that ends on `valid.1`.
+pub async fn replace_localities(
+    tx: &Transaction,
+    scheme: &str,
+    valid: (NaiveDate, NaiveDate),
+    table: &[(String, Locality)],
+) -> anyhow::Result<()> {
     tx.execute("DELETE FROM localities WHERE scheme = $1 AND valid_to = $2", &params![scheme, valid.1]).await?;
     let rows: Vec<_> =
         table.iter().map(|(state, it)| params![scheme, valid.0, valid.1, state, it.name, Json(it)]).collect();
     let sql = "INSERT INTO localities (scheme, valid_from, valid_to, state, destination, locality)
         VALUES ($1, $2, $3, $4, $5, $6)";
-    Ok(tx.execute_each(sql, rows).await? > 0)
+    tx.execute_each(sql, rows).await.map(drop)
 }

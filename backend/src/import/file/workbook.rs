@@ -1,4 +1,4 @@
-//! Reads the worksheets of an XLSX workbook.
+//! What the readers of workbooks share.
 
 use std::{
     borrow::Cow,
@@ -6,17 +6,13 @@ use std::{
     io::{self, BufReader, Cursor, Read},
 };
 
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{DataRef, SheetType, SheetVisible};
 use portal_frontend::{Phrase, words as t};
 use quick_xml::events::Event;
 
-use super::{
-    limits::Room,
-    report::{listed, quoted},
-    sheet::Sheet,
-};
+use crate::import::report::{listed, quoted};
 
-const MOST_SHEETS: usize = 200;
+pub const MOST_SHEETS: usize = 200;
 const MOST_UNPACKED_BYTES: u64 = 600 << 20;
 /// The reader loads the parts whose names hold these words whole, at several times their size.
 const LOADED_PARTS: [&str; 5] = ["sharedstrings", "styles", "theme", "workbook", ".rels"];
@@ -24,42 +20,28 @@ const MOST_LOADED_BYTES: u64 = 40 << 20;
 /// The reader holds each cell whole, in several copies, before the cell is counted.
 const LONGEST_STRETCH_BYTES: u64 = 64 << 20;
 
-fn damaged(error: impl Display) -> Phrase {
+pub fn damaged(error: impl Display) -> Phrase {
     t::unreadable_workbook(error.to_string())
 }
 
-/// Each visible sheet, or the one `wanted`.
-pub fn read(bytes: &[u8], wanted: Option<&str>, mut room: Room) -> Result<Vec<Sheet>, Phrase> {
-    check_parts(bytes)?;
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
-    if workbook.sheets_metadata().len() > MOST_SHEETS {
+/// The names of the visible worksheets, or of the one `wanted`.
+pub fn chosen(all: &[calamine::Sheet], wanted: Option<&str>) -> Result<Vec<String>, Phrase> {
+    if all.len() > MOST_SHEETS {
         return Err(t::too_many_sheets(MOST_SHEETS));
     }
-    let all: Vec<_> =
-        workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).cloned().collect();
-    let is_read = |sheet: &&calamine::Sheet| {
+    let worksheets: Vec<_> = all.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).collect();
+    let is_read = |sheet: &&&calamine::Sheet| {
         wanted.map_or(sheet.visible == SheetVisible::Visible, |name| sheet.name.eq_ignore_ascii_case(name))
     };
-    let mut sheets = Vec::new();
-    for calamine::Sheet { name, .. } in all.iter().filter(is_read) {
-        let mut sheet = Sheet::new(name, 0);
-        let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
-        while let Some(cell) = cells.next_cell().map_err(damaged)? {
-            let (row, column) = cell.get_position();
-            let is_number = matches!(cell.get_value(), DataRef::Int(_) | DataRef::Float(_));
-            sheet.push(&mut room, row.saturating_add(1), column as usize, &text_of(cell.get_value()), is_number)?;
-        }
-        sheets.push(sheet);
+    let names: Vec<_> = worksheets.iter().filter(is_read).map(|sheet| sheet.name.clone()).collect();
+    if names.is_empty() {
+        return Err(t::no_such_sheet(listed(worksheets.iter().map(|sheet| quoted(&sheet.name)))));
     }
-    if sheets.is_empty() {
-        let names = listed(all.iter().map(|sheet| quoted(&sheet.name)));
-        return Err(t::no_such_sheet(&names));
-    }
-    Ok(sheets)
+    Ok(names)
 }
 
 /// Refuses a workbook that is too large by its declared sizes, and then unpacks each part to hold it to its size.
-fn check_parts(bytes: &[u8]) -> Result<(), Phrase> {
+pub fn check_parts(bytes: &[u8]) -> Result<(), Phrase> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut unpacked_bytes = 0_u64;
     let mut loaded_bytes = 0_u64;
@@ -96,7 +78,9 @@ fn refuse_endless_cell(part: impl Read) -> Result<(), Phrase> {
     let mut buffer = Vec::new();
     loop {
         match xml.read_event_into(&mut buffer) {
-            Ok(Event::End(tag)) if tag.local_name().as_ref() == "c" => xml.get_mut().set_limit(LONGEST_STRETCH_BYTES),
+            Ok(Event::End(tag)) if ["c", "table-cell"].contains(&tag.local_name().as_ref()) => {
+                xml.get_mut().set_limit(LONGEST_STRETCH_BYTES)
+            }
             Ok(Event::Eof) | Err(_) if xml.get_ref().limit() == 0 => {
                 return Err(t::workbook_cell_too_large(LONGEST_STRETCH_BYTES >> 20));
             }
@@ -108,7 +92,7 @@ fn refuse_endless_cell(part: impl Read) -> Result<(), Phrase> {
     }
 }
 
-fn text_of<'a>(value: &'a DataRef) -> Cow<'a, str> {
+pub fn text_of<'a>(value: &'a DataRef) -> Cow<'a, str> {
     match value {
         DataRef::SharedString(text) => Cow::Borrowed(text),
         DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.into(),
@@ -122,4 +106,8 @@ fn text_of<'a>(value: &'a DataRef) -> Cow<'a, str> {
         DataRef::Error(error) => error.to_string().into(),
         DataRef::Empty => "".into(),
     }
+}
+
+pub fn is_number(value: &DataRef) -> bool {
+    matches!(value, DataRef::Int(_) | DataRef::Float(_))
 }

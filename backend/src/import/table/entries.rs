@@ -2,13 +2,15 @@
 
 use std::sync::LazyLock;
 
-use chrono::NaiveDate;
 use portal_config::mapping::PRESETS;
 
-use super::{roster::PersonColumns, sheet::Row, table::Table};
-use crate::spelling;
+use super::{Table, header::is_label};
+use crate::{
+    import::{file::Row, roster::PersonColumns},
+    spelling,
+};
 
-const FACTS: [&str; 5] = ["pay_date", "period", "period_start", "period_end", "as_of"];
+const FACTS: [&str; 6] = ["pay_date", "period", "period_start", "period_end", "month", "as_of"];
 static TOTAL_WORDS: LazyLock<Vec<String>> =
     LazyLock::new(|| PRESETS.totals.iter().map(|word| spelling::words(word)).collect());
 
@@ -19,49 +21,56 @@ pub enum Entry {
     Total,
     /// A line such as `Pay day, 12/31/2026`.
     Fact,
+    /// A heading over some of the rows, such as a department or a month.
+    Section,
     /// A title or a footnote.
     Remark,
 }
 
 /// What each row of the table's sheet is.
 pub fn classify(table: &Table) -> Vec<Entry> {
-    let sheet = &table.sheet;
-    let header = table.header_row();
+    let sheet = &table.grid.sheet;
+    let headers: Vec<_> = table.grid.header_rows.clone().map(|at| sheet.row(at)).collect();
     let people = PersonColumns::of(table);
-    let last_full = (0..sheet.len()).rfind(|at| sheet.row(*at).filled().nth(1).is_some()).unwrap_or(0);
+    let last_full = sheet.rows().rposition(|row| row.filled().nth(1).is_some()).unwrap_or(0);
     let is_journal = table.is_journal();
-    let entry = |at: usize| {
-        let row = sheet.row(at);
+    let entry = |(at, row): (usize, Row)| {
         let (column, first) = row.filled().next().unwrap_or_default();
+        let is_alone = row.width() == column + 1;
         let is_footnote = first.starts_with('#') || (at > last_full && first.contains(' '));
+        let is_heading = is_alone || (first.ends_with(':') && row.filled().nth(2).is_none());
         match () {
-            () if row.filled().eq(header.filled()) => Entry::Header,
-            () if fact(table, row).is_some() => Entry::Fact,
-            () if row.number < header.number || (row.width() == column + 1 && is_footnote) => Entry::Remark,
+            () if headers.iter().any(|header| row.filled().eq(header.filled())) => Entry::Header,
+            () if table.fact(row).is_some() => Entry::Fact,
+            () if at < table.grid.header_rows.start || (is_alone && is_footnote) => Entry::Remark,
             () if is_total(people.cells(row), first, is_journal) => Entry::Total,
+            () if is_heading && at < last_full && table.columns().len() > 2 && is_label(first) => Entry::Section,
             () => Entry::Data,
         }
     };
-    (0..sheet.len()).map(entry).collect()
+    sheet.rows().enumerate().map(entry).collect()
 }
 
-/// The field that a row's label names, and its value.
-pub fn fact<'a>(table: &Table, row: Row<'a>) -> Option<(&'static str, &'a str)> {
-    let mut filled = row.filled().map(|(_, cell)| cell);
-    let (label, value) = match (filled.next()?, filled.next(), filled.next()) {
-        (label, Some(value), None) => (label, value),
-        (only, None, _) => dated_title(only).or(only.split_once(':'))?,
-        _ => return None,
-    };
-    // A bare "Date" above a table is as likely the day on which the report was run.
-    let field = table.field_named(label).filter(|_| spelling::key(label) != "date")?;
-    FACTS.into_iter().find(|fact| *fact == field).map(|fact| (fact, value.trim()))
+impl Table {
+    /// The field that a row's label names, and its value.
+    pub fn fact<'a>(&self, row: Row<'a>) -> Option<(&'static str, &'a str)> {
+        let mut filled = row.filled().map(|(_, cell)| cell);
+        let (label, value) = match (filled.next()?, filled.next(), filled.next()) {
+            (label, Some(value), None) => (label, value),
+            (only, None, _) => dated_title(only).or(only.split_once(':'))?,
+            _ => return None,
+        };
+        // A bare "Date" above a table is as likely the day on which the report was run.
+        let field = self.field_named(label).filter(|_| spelling::key(label) != "date")?;
+        FACTS.contains(&field).then_some((field, value.trim()))
+    }
 }
 
 /// `As of 11/30/2026`, which has no colon.
 fn dated_title(title: &str) -> Option<(&str, &str)> {
-    let is_date = |text| spelling::date::read(text, NaiveDate::default()).is_some();
-    title.split_at_checked("as of ".len()).filter(|(label, date)| label.eq_ignore_ascii_case("as of ") && is_date(date))
+    title
+        .split_at_checked("as of ".len())
+        .filter(|(label, date)| label.eq_ignore_ascii_case("as of ") && spelling::date::is_date(date))
 }
 
 /// `person` holds the cells that say whom the row is about, the ID first.

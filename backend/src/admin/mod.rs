@@ -1,0 +1,59 @@
+//! What the admin page does, as tools that only the portal's own pages can list or call.
+
+mod imports;
+mod runs;
+mod sources;
+mod uploads;
+
+pub use imports::{Shown, Step};
+use mcp_app_kit::{Caller, prelude::*};
+use portal_model::Role;
+
+use crate::{
+    import::Kind,
+    portal::{ByEmployee, Call, Portal},
+    profile, spreadsheet,
+};
+
+const ADMIN: &[&str] = &[Role::Admin.name()];
+const PAYROLL: &[&str] = &[Role::Payroll.name()];
+const ANY_IMPORTER: &[&str] = &[Role::Admin.name(), Role::Payroll.name(), Role::Finance.name()];
+
+/// Each kind of file, and who may import it and see its sources.
+const IMPORTS: [(Kind, &[&str]); 4] = [
+    (Kind::People, ADMIN),
+    (Kind::Pay, PAYROLL),
+    (Kind::Leave, ADMIN),
+    (Kind::Rates, &[Role::Admin.name(), Role::Finance.name()]),
+];
+
+fn kinds_for(caller: &Caller) -> Vec<Kind> {
+    let allowed = IMPORTS.iter().filter(|(_, roles)| roles.iter().any(|role| caller.has_role(role)));
+    allowed.map(|(kind, _)| *kind).collect()
+}
+
+/// A result that no model reads and no catalogue describes.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[schemars(bound = "")]
+pub struct ForPage<T> {
+    #[schemars(skip)]
+    pub content: T,
+}
+
+impl<T: Serialize> Answer for ForPage<T> {
+    fn text(&self) -> String {
+        String::new()
+    }
+}
+
+pub fn tools(app: App<Portal>) -> App<Portal> {
+    let export = Tool::read("export_profile_changes", "Lists approved changes as CSV.", AnyRole(ADMIN));
+    let areas = [imports::tools, runs::tools, sources::tools, uploads::tools];
+    areas.into_iter().fold(app.tool(export.for_own_pages(), export_profile_changes), |app, tools| tools(app))
+}
+
+async fn export_profile_changes(call: Call, _: NoInput) -> Result<ForPage<String>> {
+    let mut csv = spreadsheet::new_download();
+    profile::export_changes(&call.state, &call.actor(), &mut csv).await?;
+    Ok(ForPage { content: String::from_utf8(csv).map_err(anyhow::Error::new)? })
+}

@@ -1,0 +1,107 @@
+//! Shows, changes and removes the sources of the kinds that the caller may import.
+
+use mcp_app_kit::{Code, prelude::*};
+use portal_config::mapping::Mapping;
+use portal_frontend::{
+    pages::{Remembered, SourceDetail, SourceRow},
+    words as t,
+};
+use portal_model::{SourceId, Topic};
+
+use super::{ANY_IMPORTER, ForPage, kinds_for};
+use crate::{
+    db::Reader,
+    import::{
+        answers,
+        sources::{self, Source},
+    },
+    portal::{ByEmployee, Call, Portal},
+};
+
+pub fn tools(app: App<Portal>) -> App<Portal> {
+    let importers = || AnyRole(ANY_IMPORTER);
+    app.tool(Tool::read("list_sources", "Lists the sources.", importers()).for_own_pages(), list_sources)
+        .tool(Tool::read("get_source", "Shows what a source remembers.", importers()).for_own_pages(), get_source)
+        .tool(Tool::write("save_source", "Changes a source.", importers()).for_own_pages(), save_source)
+        .tool(Tool::write("remove_source", "Removes a source.", importers()).for_own_pages(), remove_source)
+}
+
+async fn allowed(call: &Call, db: &Reader) -> anyhow::Result<impl Iterator<Item = Source> + use<>> {
+    let kinds = kinds_for(&call.caller);
+    Ok(sources::all(db).await?.into_iter().filter(move |source| kinds.contains(&source.kind)))
+}
+
+async fn find(call: &Call, db: &Reader, id: SourceId) -> Result<Source> {
+    allowed(call, db).await?.find(|source| source.id == id).ok_or_else(|| Error::not_found(t::no_such_source(id.0)))
+}
+
+/// The source, as long as it is as the caller saw it.
+async fn as_seen(call: &Call, db: &Reader, id: SourceId, revision: i64) -> Result<Source> {
+    match find(call, db, id).await? {
+        _ if call.state.is_demo => Err(Error::new(Code::Forbidden, t::demo_imports_nothing())),
+        source if source.revision != revision => Err(Error::conflict(t::source_has_changed())),
+        source => Ok(source),
+    }
+}
+
+fn row(Source { id, name, kind, revision, mapping, .. }: Source) -> SourceRow {
+    let Mapping { employer, currency, pay_days, .. } = mapping;
+    SourceRow { id, name, kind: kind.name().into(), revision, employer, currency, pay_days }
+}
+
+async fn list_sources(call: Call, _: NoInput) -> Result<ForPage<Vec<SourceRow>>> {
+    Ok(ForPage { content: allowed(&call, &call.state.db).await?.map(row).collect() })
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Chosen {
+    id: SourceId,
+}
+
+async fn get_source(call: Call, Chosen { id }: Chosen) -> Result<ForPage<SourceDetail>> {
+    let source = find(&call, &call.state.db, id).await?;
+    let remembered = |(Topic { about, subject }, answer)| Remembered { about, subject, answer };
+    let answers = answers::remembered(&source.mapping).into_iter().map(remembered).collect();
+    Ok(ForPage { content: SourceDetail { row: row(source), answers } })
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Edit {
+    id: SourceId,
+    revision: i64,
+    name: String,
+    employer: Option<String>,
+    currency: Option<String>,
+    pay_days: Option<String>,
+    /// The topics of the answers to forget.
+    #[serde(default)]
+    forget: Vec<String>,
+}
+
+async fn save_source(
+    call: Call,
+    Edit { id, revision, name, employer, currency, pay_days, forget }: Edit,
+) -> Result<ForPage<()>> {
+    let op = call.begin().await?;
+    let source = as_seen(&call, &op, id, revision).await?;
+    let currency = currency.map(|code| code.trim().to_uppercase());
+    let mut mapping = Mapping { employer, currency, pay_days, ..source.mapping };
+    forget.iter().filter_map(|topic| topic.parse().ok()).for_each(|topic| answers::forget(&mut mapping, &topic));
+    if let Some(fault) = sources::fault_in(&name, &mapping) {
+        return Err(Error::invalid("", fault));
+    }
+    sources::save(&op, &Source { name: name.trim().into(), mapping, ..source }).await?;
+    Ok(ForPage { content: op.commit().await? })
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Seen {
+    id: SourceId,
+    revision: i64,
+}
+
+async fn remove_source(call: Call, Seen { id, revision }: Seen) -> Result<ForPage<()>> {
+    let op = call.begin().await?;
+    sources::remove(&op, &as_seen(&call, &op, id, revision).await?).await?;
+    Ok(ForPage { content: op.commit().await? })
+}

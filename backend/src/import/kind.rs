@@ -1,0 +1,105 @@
+//! The kinds of import, and how a file shows which it is.
+
+use std::collections::{HashMap, HashSet};
+
+use portal_config::mapping::{PRESETS, Vocabulary};
+use portal_frontend::{Phrase, Worded, words as t};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    pay::Words,
+    table::{Column, header_key},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    People,
+    Pay,
+    Leave,
+    Rates,
+    Documents,
+}
+
+/// A header's key, to the field that it names and its rank among that field's names.
+pub type Fields = HashMap<String, (&'static str, usize)>;
+
+impl Kind {
+    pub const OF_TABLES: [Self; 4] = [Self::People, Self::Pay, Self::Leave, Self::Rates];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::People => "people",
+            Self::Pay => "pay",
+            Self::Leave => "leave",
+            Self::Rates => "rates",
+            Self::Documents => "documents",
+        }
+    }
+
+    pub(super) fn vocabularies(self) -> Vec<&'static Vocabulary> {
+        match self {
+            Self::People => vec![&PRESETS.person, &PRESETS.people],
+            Self::Pay => vec![&PRESETS.person, &PRESETS.pay],
+            Self::Leave => vec![&PRESETS.person, &PRESETS.leave],
+            Self::Rates | Self::Documents => vec![&PRESETS.rates],
+        }
+    }
+
+    pub(super) fn fields(self) -> Fields {
+        let names = self.vocabularies().into_iter().flatten();
+        let names = names.flat_map(|(field, headers)| headers.iter().map(move |header| (header, field.as_str())));
+        names.enumerate().map(|(rank, (header, field))| (header_key(header), (field, rank))).collect()
+    }
+
+    /// What the headers suggest, if they suggest anything.
+    pub(super) fn of(columns: &[Column]) -> Option<Self> {
+        let [people, pay, leave, rates] = Self::OF_TABLES.map(|kind| {
+            let fields = kind.fields();
+            columns.iter().filter_map(|column| Some(fields.get(&header_key(&column.header))?.0)).collect::<HashSet<_>>()
+        });
+        let count =
+            |found: &HashSet<&str>, wanted: &[&str]| wanted.iter().filter(|field| found.contains(*field)).count();
+        let has_net = pay.contains("net") || columns.iter().any(|column| Words::of(&column.header, "").is_net);
+        let of_staff = count(
+            &people,
+            &[
+                "email",
+                "job_title",
+                "department",
+                "manager",
+                "manager_id",
+                "hire_date",
+                "end_date",
+                "status",
+                "country",
+            ],
+        );
+        match () {
+            () if count(&rates, &["state", "destination"]) == 2 => Some(Self::Rates),
+            () if has_net && count(&people, &["email", "end_date", "status", "manager", "manager_id"]) < 3 => {
+                Some(Self::Pay)
+            }
+            () if count(&leave, &["leave_type", "balance"]) == 2 => Some(Self::Leave),
+            () if count(&pay, &["pay_date", "kind", "description", "amount", "gross"]) >= 2
+                && count(&pay, &["amount", "gross"]) > 0 =>
+            {
+                Some(Self::Pay)
+            }
+            // A payroll or leave report often repeats one or two of these.
+            () if of_staff > 2 || (of_staff > 0 && people.len() + 1 >= columns.len()) => Some(Self::People),
+            () => None,
+        }
+    }
+}
+
+impl Worded for Kind {
+    fn words(&self) -> Phrase {
+        match self {
+            Self::People => t::holds_people(),
+            Self::Leave => t::holds_leave(),
+            Self::Rates => t::holds_rates(),
+            Self::Pay | Self::Documents => t::pay(),
+        }
+    }
+}

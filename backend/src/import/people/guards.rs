@@ -1,0 +1,127 @@
+//! Changes that would hand one person's pay to another, or lock many people out. None is made on a proposal.
+
+use chrono::{Days, NaiveDate};
+use portal_frontend::{pages::Question, words as t};
+use portal_model::{About, Role};
+
+use super::{ById, plan::Planned};
+use crate::{
+    db::Reader,
+    import::{
+        Report,
+        answers::{SAME, SKIP, YES},
+        report::listed,
+        roster::{name_key, shares_a_word},
+        table::Table,
+    },
+    lifecycle::has_another_address,
+    payroll,
+    people::{Employee, roles},
+    requests,
+};
+
+/// More leavers than one in this many, in one import, is more likely a wrong file than a fact.
+const UNUSUAL_SHARE: usize = 10;
+/// So many may leave the smallest company at once, if the file itself says that they have.
+const USUAL_STATED_LEAVERS: usize = 2;
+/// Last days this near count as leaving. Later ones are more likely fixed terms.
+const SOON: Days = Days::new(31);
+
+/// Whoever is given somebody's ID would see their pay and requests.
+pub async fn ask_about_reused_ids(
+    db: &Reader,
+    table: &Table,
+    before: &ById<'_>,
+    after: &mut [Planned<'_>],
+    report: &mut Report,
+) -> anyhow::Result<()> {
+    for planned in after {
+        let new = &planned.employee;
+        let Some(&old) = before
+            .get(new.id.as_str())
+            .filter(|old| old.name != new.name && name_key(&old.name) != name_key(&new.name))
+        else {
+            continue;
+        };
+        let seems_another = match table.field("email").and(old.email.as_ref()) {
+            Some(_) => has_another_address(old, new),
+            None => has_another_address(old, new) || !old.standing.has_access() || !shares_a_word(old, &new.name),
+        };
+        if !seems_another
+            || !(payroll::runs::has_pay(db, &new.id).await? || requests::store::has_requests(db, &new.id).await?)
+        {
+            continue;
+        }
+        let named = |it: &Employee| {
+            format!("{} {}", it.name, it.email.as_ref().map(|email| format!("<{email}>")).unwrap_or_default())
+                .trim()
+                .to_owned()
+        };
+        let question = Question::new(About::ReusedId.of(&new.id), t::ask_reused_id(new.id.as_str()))
+            .evidence([t::in_the_portal(named(old)), t::in_the_file(named(new))])
+            .choices([(SAME, t::is_same_person()), (SKIP, t::is_another_person())]);
+        if report.ask(question).as_deref() == Some(SKIP) {
+            *planned = Planned { employee: old.clone(), row: None };
+        }
+    }
+    Ok(())
+}
+
+/// An address decides whose account opens a record, and a payroll number whose pay a row is. For people who have pay,
+/// only someone who handles everyone's pay anyway may change either.
+pub async fn keep_what_leads_to_pay(
+    db: &Reader,
+    before: &ById<'_>,
+    after: &mut [Planned<'_>],
+    report: &mut Report,
+) -> anyhow::Result<()> {
+    let (mut addresses, mut numbers) = (Vec::new(), Vec::new());
+    for Planned { employee: new, .. } in after {
+        let Some(old) = before.get(new.id.as_str()) else { continue };
+        // Clearing one counts too, because that frees it for another record.
+        let changed = (has_another_address(old, new), old.payroll_number != new.payroll_number);
+        if changed != (false, false) && payroll::runs::has_pay(db, &new.id).await? {
+            addresses.extend(changed.0.then_some(&old.id));
+            numbers.extend(changed.1.then_some(&old.id));
+            (new.email, new.payroll_number) = (old.email.clone(), old.payroll_number.clone());
+        }
+    }
+    report.summary.extend((!addresses.is_empty()).then(|| t::email_not_changed(listed(addresses.into_iter()))));
+    report.summary.extend((!numbers.is_empty()).then(|| t::payroll_number_not_changed(listed(numbers.into_iter()))));
+    Ok(())
+}
+
+pub async fn ask_about_leavers(
+    db: &Reader,
+    before: &ById<'_>,
+    after: &[Planned<'_>],
+    today: NaiveDate,
+    report: &mut Report,
+) -> anyhow::Result<()> {
+    let leaves_soon =
+        |it: &Employee| it.leaves_on.is_some_and(|last| last < today + SOON && Some(last) >= it.starts_on);
+    let is_leaving = |Planned { employee: new, .. }: &&Planned| {
+        let old = before.get(new.id.as_str()).filter(|old| old.standing.has_access());
+        old.is_some_and(|old| !new.standing.has_access() || (leaves_soon(new) && !leaves_soon(old)))
+    };
+    let leaving: Vec<_> = after.iter().filter(is_leaving).collect();
+    let missing = leaving.iter().filter(|it| it.row.is_none()).count();
+    let active = before.values().filter(|it| it.standing.has_access()).count();
+    if leaving.len() * UNUSUAL_SHARE > active
+        && (leaving.len() > USUAL_STATED_LEAVERS || missing > 1 || leaving.len() == active)
+    {
+        let question = Question::new(About::ManyLeavers, t::ask_many_leavers(leaving.len(), active))
+            .evidence((missing > 0).then(|| t::some_are_missing(missing)));
+        report.ask(question.choices([(YES, t::they_really_have_left())]));
+    }
+
+    let admins = roles::holders_of(db, Role::Admin).await?;
+    let is_going = |it: &&Employee| !it.standing.has_access() || leaves_soon(it);
+    let going: Vec<_> =
+        after.iter().map(|it| &it.employee).filter(|it| admins.contains(&it.id)).filter(is_going).collect();
+    if going.len() == admins.len() && leaving.iter().any(|it| admins.contains(&it.employee.id)) {
+        let question = Question::new(About::LastAdmin, t::ask_last_admin(listed(going.iter().map(|it| &it.name))));
+        report.ask(question.evidence([t::last_admin_consequence()]).choices([(YES, t::go_ahead())]));
+    }
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! A source is one export that recurs. It keeps what was answered about its layout and its people.
+
+mod recognise;
+
+use std::collections::BTreeSet;
+
+use mcp_app_kit::Error;
+use portal_config::{PayDays, mapping::Mapping};
+use portal_frontend::{Phrase, words as t};
+use portal_model::{Currency, SourceId};
+pub(super) use recognise::{choose, fits};
+use serde::Deserialize;
+
+use super::{Kind, report::quoted};
+use crate::{
+    db::{Json, Reader},
+    params,
+    portal::Operation,
+};
+
+const LONGEST_NAME: usize = 80;
+
+#[derive(Clone, PartialEq, Deserialize)]
+pub struct Source {
+    pub id: SourceId,
+    pub name: String,
+    pub kind: Kind,
+    /// The keys of its latest file's headers.
+    pub headers: BTreeSet<String>,
+    pub mapping: Mapping,
+    pub revision: i64,
+}
+
+pub async fn all(db: &Reader) -> anyhow::Result<Vec<Source>> {
+    db.all("SELECT id, name, kind, headers, mapping, revision FROM sources ORDER BY name", &[]).await
+}
+
+fn is_called(source: &Source, name: &str) -> bool {
+    source.name.to_lowercase() == name.trim().to_lowercase()
+}
+
+pub async fn named(db: &Reader, name: &str) -> anyhow::Result<Source> {
+    let found = all(db).await?.into_iter().find(|source| is_called(source, name));
+    Ok(found.ok_or_else(|| Error::not_found(t::no_such_source(quoted(name))))?)
+}
+
+/// What is wrong with a source's name or with its own facts, if anything is.
+pub fn fault_in(name: &str, mapping: &Mapping) -> Option<Phrase> {
+    let is_unfit =
+        |text: &str| text.trim().is_empty() || text.chars().count() > LONGEST_NAME || text.contains(char::is_control);
+    let name =
+        [name].into_iter().chain(mapping.employer.as_deref()).any(is_unfit).then(|| t::source_name_unfit(LONGEST_NAME));
+    let currency = mapping.currency.as_deref().filter(|code| Currency::typed(code).is_none());
+    let pay_days = mapping.pay_days.as_deref().filter(|days| days.parse::<PayDays>().is_err());
+    name.or(currency.map(|code| t::option_not_a_currency(quoted(code))))
+        .or(pay_days.map(|days| t::not_pay_days(quoted(days))))
+}
+
+/// Adds what an import has `learnt` to the source as it now stands, or starts the source.
+pub(super) async fn learn(
+    op: &Operation<'_>,
+    name: &str,
+    kind: Kind,
+    headers: BTreeSet<String>,
+    learnt: Mapping,
+) -> anyhow::Result<SourceId> {
+    let Some(old) = all(op).await?.into_iter().find(|source| is_called(source, name)) else {
+        let id = op.one("SELECT COALESCE(MAX(id), 0) + 1 FROM sources", &[]).await?;
+        save(op, &Source { id, name: name.trim().into(), kind, headers, mapping: learnt, revision: 0 }).await?;
+        return Ok(id);
+    };
+    let new = Source { headers, mapping: learnt.over(old.mapping.clone()), ..old.clone() };
+    if new != old {
+        save(op, &new).await?;
+    }
+    Ok(old.id)
+}
+
+pub async fn save(op: &Operation<'_>, source: &Source) -> anyhow::Result<()> {
+    let Source { id, name, kind, headers, mapping, revision } = source;
+    if all(op).await?.iter().any(|other| other.id != *id && is_called(other, name)) {
+        anyhow::bail!(Error::invalid("name", t::source_name_taken(quoted(name))));
+    }
+    let sql =
+        "INSERT INTO sources (id, name, kind, headers, mapping, revision, pay_days) VALUES ($1, $2, $3, $4, $5, $6, $7)
+        ON CONFLICT (id) DO UPDATE SET name = $2, headers = $4, mapping = $5, revision = $6, pay_days = $7";
+    op.execute(sql, &params![id, name, kind.name(), Json(headers), Json(mapping), revision + 1, mapping.pay_days])
+        .await?;
+    op.execute("UPDATE pay_runs SET employer = $2 WHERE source_id = $1", &params![id, mapping.employer]).await?;
+    op.audit("source.save", name).await
+}
+
+/// Forgets its answers. What it has imported stays.
+pub async fn remove(op: &Operation<'_>, source: &Source) -> anyhow::Result<()> {
+    op.execute("UPDATE pay_runs SET source_id = NULL WHERE source_id = $1", &params![source.id]).await?;
+    op.execute("DELETE FROM sources WHERE id = $1", &params![source.id]).await?;
+    op.audit("source.remove", &source.name).await
+}

@@ -1,0 +1,91 @@
+use askama::Template;
+use mcp_app_words::Phrase;
+use portal_model::{About, SourceId};
+use serde::{Deserialize, Serialize};
+
+use super::{Frame, SCRIPT, STYLE, kind_words, meaning_words};
+use crate::words as t;
+
+#[derive(Serialize, Deserialize)]
+pub struct SourceRow {
+    pub id: SourceId,
+    pub name: String,
+    pub kind: String,
+    pub revision: i64,
+    pub employer: Option<String>,
+    pub currency: Option<String>,
+    pub pay_days: Option<String>,
+}
+
+impl SourceRow {
+    pub(super) fn facts(&self) -> Phrase {
+        let own = [&self.employer, &self.currency].into_iter().flatten().map(Phrase::verbatim);
+        Phrase::joined([kind_words(&self.kind)].into_iter().chain(own), " · ")
+    }
+}
+
+/// One thing that a source remembers.
+#[derive(Serialize, Deserialize)]
+pub struct Remembered {
+    pub about: About,
+    pub subject: String,
+    pub answer: String,
+}
+
+impl Remembered {
+    fn topic(&self) -> String {
+        self.about.of(&self.subject).to_string()
+    }
+
+    fn words(&self) -> Phrase {
+        let Self { about, subject, answer } = self;
+        let is_yes = answer == "yes";
+        match about {
+            About::Column | About::Line => t::remembered(subject, meaning_words(answer)),
+            About::Field => t::remembered(answer, t::employee_id()),
+            About::Status => {
+                t::remembered(subject, if answer == "left" { t::they_have_left() } else { t::they_work_here() })
+            }
+            About::PastLastDay => t::remembered_last_day(subject, answer),
+            About::Sheet => t::remembered(t::sheet(), answer),
+            About::DateOrder => {
+                t::remembered(t::option_dates(), if answer == "dmy" { t::day_first() } else { t::month_first() })
+            }
+            About::DecimalMark => t::remembered(
+                t::option_decimals(),
+                if answer == "comma" { t::decimal_comma() } else { t::decimal_point() },
+            ),
+            About::Unit => {
+                t::remembered(t::meaning_unit(), if answer == "hours" { t::in_hours() } else { t::in_days() })
+            }
+            About::PayDate => t::remembered_period_end(),
+            About::Numbering => {
+                t::remembered(t::employee_id(), if is_yes { t::payroll_numbers() } else { t::employee_ids() })
+            }
+            About::Continuation | About::Summaries | About::Signs | About::Rounding => {
+                let question = match about {
+                    About::Continuation => t::ask_continuation(),
+                    About::Summaries => t::remembered_summaries(),
+                    About::Signs => t::remembered_signs(),
+                    _ => t::remembered_rounding(),
+                };
+                Phrase::joined([question, if is_yes { t::answer_yes() } else { t::answer_no() }], " ")
+            }
+            _ => t::remembered(subject, answer),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SourceDetail {
+    pub row: SourceRow,
+    pub answers: Vec<Remembered>,
+}
+
+#[derive(Template)]
+#[template(path = "pages/source.html")]
+pub struct SourcePage {
+    pub frame: Frame,
+    pub source: SourceDetail,
+    pub error: Option<Phrase>,
+}

@@ -1,0 +1,84 @@
+//! What an import can ask about.
+
+use std::{fmt, str::FromStr};
+
+named_enum! {
+    /// In the order in which questions are put.
+    About {
+        Kind = "kind",
+        Sheet = "sheet",
+        Source = "source",
+        /// Which column holds a field that the import needs. The subject is the field.
+        Field = "field",
+        Continuation = "continuation",
+        Summaries = "summaries",
+        /// The subject is the column's name.
+        Column = "column",
+        /// The subject is what a row of a long pay file calls its line.
+        Line = "line",
+        DateOrder = "date-order",
+        DecimalMark = "decimal-mark",
+        Unit = "unit",
+        Currency = "currency",
+        PayDate = "pay-date",
+        Signs = "signs",
+        Rounding = "rounding",
+        Numbering = "numbering",
+        /// All matches by name at once.
+        Names = "names",
+        /// The subject is a name in the file.
+        Person = "person",
+        /// The subject is one of the source's own employee numbers.
+        Number = "number",
+        /// The subject is a word in a status column, or `*` for a starred name.
+        Status = "status",
+        /// "Active" beside a past leaving date. The subject is an employee ID, or empty for all of them.
+        PastLastDay = "past-last-day",
+        ReusedId = "reused-id",
+        Returners = "returners",
+        Missing = "missing",
+        ManyLeavers = "many-leavers",
+        LastAdmin = "last-admin",
+        /// This and the next have a pay date as their subject.
+        FarDate = "far-date",
+        Overlap = "overlap",
+        RunKind = "run-kind",
+        Problems = "problems",
+        Employer = "employer",
+        PayDays = "pay-days",
+    }
+}
+
+/// The cause of one question, written as `column:Overtime` or `pay-date`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Topic {
+    pub about: About,
+    pub subject: String,
+}
+
+impl About {
+    pub fn of(self, subject: impl ToString) -> Topic {
+        Topic { about: self, subject: subject.to_string() }
+    }
+}
+
+impl From<About> for Topic {
+    fn from(about: About) -> Self {
+        about.of("")
+    }
+}
+
+impl fmt::Display for Topic {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.subject.is_empty() { self.about.fmt(out) } else { write!(out, "{}:{}", self.about, self.subject) }
+    }
+}
+
+impl FromStr for Topic {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (about, subject) = text.split_once(':').unwrap_or((text, ""));
+        Ok(About::named(about).ok_or_else(|| format!("no question is called \"{about}\""))?.of(subject))
+    }
+}
