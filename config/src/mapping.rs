@@ -162,8 +162,10 @@ pub struct LineWords {
 pub struct Statuses {
     pub active: Vec<String>,
     pub left: Vec<String>,
+    pub neutral: Vec<String>,
     pub yes: Vec<String>,
     pub no: Vec<String>,
+    pub staying_stems: Vec<String>,
     pub active_stems: Vec<String>,
     pub left_stems: Vec<String>,
     pub header_stems: Vec<String>,

@@ -6,6 +6,8 @@ use crate::{BatchNumber, EmployeeId, Flag, Money, RequestId};
 pub const GROSS_ONLY_LINE: &str = "Gross pay";
 /// The description of the line that takes up the cents by which rounded lines miss the provider's totals.
 pub const ROUNDING_LINE: &str = "Rounding";
+/// The description of what a provider's total holds beyond the lines that its file lists.
+pub const UNLISTED_LINE: &str = "Not itemised";
 
 named_enum! {
     LineKind {

@@ -41,7 +41,7 @@ impl fmt::Display for Printed<'_> {
         write!(out, "{}", report.verdict())?;
         let can_skip = report.is_faulty() && report.questions().iter().any(|it| it.topic.about == About::Problems);
         match () {
-            () if report.waiting().iter().any(|it| it.proposal.is_some()) => {
+            () if report.waiting().iter().any(|it| it.proposal.is_some()) && !report.is_faulty() => {
                 writeln!(out, " --accept takes each proposal.")
             }
             () if can_skip => writeln!(out, " Correct the data, or import the rest with --skip-invalid."),

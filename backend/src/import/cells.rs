@@ -147,16 +147,16 @@ impl<'a> Dates<'a> {
         })
     }
 
-    pub fn of_columns<const N: usize>(
-        columns: [Option<usize>; N],
+    pub fn of_fields<const N: usize>(
+        fields: [&str; N],
         table: &Table,
         rows: &[Row<'a>],
         today: NaiveDate,
         countries: &[&str],
         report: &mut Report,
     ) -> [Self; N] {
-        let mut cells =
-            columns.map(|column| (table.header(column), rows.iter().map(move |row| (row.number, cell(*row, column)))));
+        let of_column = |column| rows.iter().map(move |row| (row.number, row.cell(column)));
+        let mut cells = fields.map(|field| (table.header(table.field(field)), table.all(field).flat_map(of_column)));
         Self::settle(
             cells.each_mut().map(|(header, cells)| (*header, cells as &mut dyn Iterator<Item = _>)),
             table,

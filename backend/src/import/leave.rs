@@ -1,6 +1,6 @@
 //! `import leave`: balances as the HR system reports them. The portal accrues nothing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use chrono::Months;
 use portal_frontend::{pages::Question, words as t};
@@ -14,7 +14,7 @@ use super::{
     payees::Payees,
     report::quoted,
     roster::{PersonColumns, Roster},
-    table::{Entry, Table},
+    table::{Column, Entry, IGNORE, Table},
 };
 use crate::{
     payroll::runs,
@@ -24,6 +24,22 @@ use crate::{
 
 /// Few people have more days than this left, and many have more hours.
 const MOST_LIKELY_DAYS: u32 = 45;
+const OF_ITS_TYPE: &str = "balance_of_type";
+const WORDS_FOR_TYPE: [&str; 7] = ["type", "leave", "policy", "plan", "tipo", "typ", "art"];
+const WORDS_FOR_OTHER_FIGURES: [&str; 12] = [
+    "used",
+    "taken",
+    "accrued",
+    "booked",
+    "scheduled",
+    "entitlement",
+    "carried",
+    "opening",
+    "expired",
+    "total",
+    "year",
+    "id",
+];
 const WORDS_FOR_BALANCE: [&str; 9] =
     ["balance", "remaining", "available", "left", "rest", "saldo", "solde", "restant", "disponible"];
 
@@ -31,20 +47,7 @@ pub async fn import(job: &Job<'_>, table: &mut Table, report: &mut Report) -> an
     let db = &job.import.portal.db;
     let roster = Roster::new(&job.everyone);
     table.need_people(&roster, report);
-    table.need(
-        "leave_type",
-        |it| {
-            it.holding_words().into_iter().min_by_key(|at| {
-                (it.first_headed(&[*at], &["type", "leave", "policy"]).is_none(), it.distinct_values(*at))
-            })
-        },
-        report,
-    );
-    table.need(
-        "balance",
-        |it| it.first_headed(&it.holding_numbers(), &WORDS_FOR_BALANCE).or(it.holding_numbers().pop()),
-        report,
-    );
+    find_columns(table, report);
     let table = &*table;
     if table.rows().next().is_none() {
         report.stop(t::no_rows());
@@ -68,6 +71,48 @@ pub async fn import(job: &Job<'_>, table: &mut Table, report: &mut Report) -> an
     job.remember(&op, table, report).await?;
     leave::save(&op, balances).await?;
     job.commit(op, table, report).await
+}
+
+/// A file has a row for each person and type, or else a column for each type.
+fn find_columns(table: &mut Table, report: &mut Report) {
+    let lacks_type =
+        table.field("leave_type").is_none() && table.first_headed(&table.holding_words(), &WORDS_FOR_TYPE).is_none();
+    let has_types_as_headings = lacks_type && table.sections().next().is_some();
+    if lacks_type && !has_types_as_headings && has_one_row_each(table) {
+        for column in table.field("balance").map_or_else(|| table.holding_numbers(), |only| vec![only]) {
+            let is_small =
+                |value: &&str| number::loosely(value).is_none_or(|value| value.abs() < Decimal::ONE_THOUSAND);
+            let is_left = table.values(column).iter().all(is_small) && !is_other_figure(table, column);
+            table.suggest(column, if is_left { OF_ITS_TYPE } else { IGNORE }, t::each_person_has_one_row(), report);
+        }
+    }
+    if table.field(OF_ITS_TYPE).is_some() {
+        return;
+    }
+    if !has_types_as_headings {
+        let fewest_words = |it: &Table| it.holding_words().into_iter().min_by_key(|at| it.distinct_values(*at));
+        table.need(
+            "leave_type",
+            |it| it.first_headed(&it.holding_words(), &WORDS_FOR_TYPE).or(fewest_words(it)),
+            report,
+        );
+    }
+    let likely_balance = |it: &Table| {
+        let last_first: Vec<_> =
+            it.holding_numbers().into_iter().rev().filter(|at| !is_other_figure(it, *at)).collect();
+        it.first_headed(&last_first, &WORDS_FOR_BALANCE).or(last_first.first().copied())
+    };
+    table.need("balance", likely_balance, report);
+}
+
+fn is_other_figure(table: &Table, column: usize) -> bool {
+    table.first_headed(&[column], &WORDS_FOR_OTHER_FIGURES).is_some()
+}
+
+fn has_one_row_each(table: &Table) -> bool {
+    let people = PersonColumns::of(table);
+    let listed: HashSet<_> = table.first_rows().map(|row| people.cells(row)).collect();
+    listed.len() == table.first_rows().count()
 }
 
 /// Each row, and the row that names its person.
@@ -98,11 +143,19 @@ fn read<'a>(
     let mut date_texts = rows.iter().map(|(row, _)| (row.number, date_text(*row)));
     let countries: Vec<_> = payees.employees().filter_map(|it| it.country.as_deref()).collect();
     let [dates] = Dates::settle([("As Of", &mut date_texts)], table, today, &countries, report);
-    let numbers = Numbers::settle(balance.as_slice(), true, table, table.rows(), report);
-    let common_unit = unit.is_none().then(|| unit_of_all(table, balance.unwrap_or_default(), report));
+    let columns: Vec<_> = balance.into_iter().chain(table.all(OF_ITS_TYPE)).collect();
+    let numbers = Numbers::settle(&columns, true, table, table.rows(), report);
+    // A type called "Sick Days" may be counted in hours, so only a bracket states its unit.
+    let unit_of_type = |row| unit_in(cells::cell(row, leave_type).rsplit_once('(')?.1);
+    let lacks_unit = unit.is_none() && rows.iter().any(|(row, _)| unit_of_type(*row).is_none());
+    let units: Vec<_> = columns.iter().map(|column| lacks_unit.then(|| unit_of(table, *column, report))).collect();
     if rows.iter().any(|(row, _)| date_text(*row).is_empty()) {
         report.notes.push(t::balances_dated_today());
     }
+    let headings: Vec<_> = table.sections().collect();
+    let heading_above = |row: Row| {
+        headings[..headings.partition_point(|(number, _)| *number < row.number)].last().map_or("", |(_, text)| text)
+    };
     // `None` where two rows disagree, so that neither is imported.
     let mut balances = BTreeMap::<_, Option<Balance>>::new();
     for &(row, person) in rows {
@@ -112,48 +165,70 @@ fn read<'a>(
             .as_ref()
             .inspect_err(|(column, fault)| reader.fault(*column, fault))
             .ok();
-        let kind = reader.required(leave_type, cells::text);
-        let amount = reader.required(balance, |_| numbers.read(row, balance.unwrap_or_default()));
-        let unit = common_unit
-            .clone()
-            .unwrap_or_else(|| reader.required(unit, cells::text).unwrap_or_default().to_lowercase());
-        let day = reader.optional(as_of, |_| dates.read(date_text(row))).unwrap_or(today);
+        let as_of_day = reader.optional(as_of, |_| dates.read(date_text(row))).unwrap_or(today);
         // No import could replace such a balance until that day.
-        if day > today + Months::new(12) {
-            reader.fault(as_of, t::too_far_ahead(day.to_string()));
+        if as_of_day > today + Months::new(12) {
+            reader.fault(as_of, t::too_far_ahead(as_of_day.to_string()));
         }
-        let (true, Some(employee), Some(kind), Some(amount)) = (reader.is_sound, employee, kind, amount) else {
-            continue;
-        };
-        let new = Balance {
-            leave_type: kind,
-            balance: amount.normalize().to_string(),
-            unit,
-            source: table.grid.file_name.clone(),
-            as_of: day,
-        };
-        let first = balances.entry((employee.id.clone(), spelling::key(&new.leave_type))).or_insert(Some(new.clone()));
-        first.take_if(|it| (&it.balance, &it.unit, it.as_of) != (&new.balance, &new.unit, new.as_of));
-        if first.is_none() {
-            reader.fault(leave_type, t::two_balances(employee.id.to_string(), quoted(&new.leave_type)));
+        for (&column, column_unit) in columns.iter().zip(&units) {
+            let (kind, amount) = match Some(column) == balance {
+                true => (
+                    reader.required(leave_type, |text| {
+                        cells::text(if leave_type.is_some() { text } else { heading_above(row) })
+                    }),
+                    reader.required(balance, |_| numbers.read(row, column)),
+                ),
+                false => (
+                    Some(table.header(Some(column)).into()),
+                    reader.optional(Some(column), |_| numbers.read(row, column)),
+                ),
+            };
+            let unit = match unit {
+                Some(_) => reader.required(unit, cells::text).map(|unit| unit.to_lowercase()),
+                None => unit_of_type(row).map(String::from).or(column_unit.clone()),
+            };
+            let unit = unit.unwrap_or_default();
+            let (true, Some(employee), Some(kind), Some(amount)) = (reader.is_sound, employee, kind, amount) else {
+                continue;
+            };
+            let new = Balance {
+                leave_type: kind,
+                balance: amount.normalize().to_string(),
+                unit,
+                source: table.grid.file_name.clone(),
+                as_of: as_of_day,
+            };
+            let first =
+                balances.entry((employee.id.clone(), spelling::key(&new.leave_type))).or_insert(Some(new.clone()));
+            first.take_if(|it| (&it.balance, &it.unit, it.as_of) != (&new.balance, &new.unit, new.as_of));
+            if first.is_none() {
+                reader.fault(leave_type, t::two_balances(employee.id.to_string(), quoted(&new.leave_type)));
+            }
         }
     }
     balances.into_iter().filter_map(|((employee, _), balance)| Some((employee, balance?))).collect()
 }
 
-/// From a header such as `Balance (Hours)`, or else by asking.
-fn unit_of_all(table: &Table, balance: usize, report: &mut Report) -> String {
-    let in_header = spelling::words(table.header(Some(balance))).split(' ').find_map(|word| match word {
-        "hours" | "hrs" | "stunden" => Some("hours".to_owned()),
-        "days" | "tage" => Some("days".to_owned()),
+/// Of a name such as `Sick (hours)`.
+fn unit_in(name: &str) -> Option<&'static str> {
+    spelling::words(&spelling::split_at_capitals(name)).rsplit(' ').find_map(|word| match word {
+        "hours" | "hrs" | "stunden" | "heures" | "horas" => Some("hours"),
+        "days" | "tage" | "jours" | "dias" => Some("days"),
         _ => None,
-    });
+    })
+}
+
+/// From a header such as `Balance (Hours)`, or else by asking.
+fn unit_of(table: &Table, balance: usize, report: &mut Report) -> String {
+    let Column { header, group, .. } = &table.columns()[balance];
     let ask = || {
-        let largest = table.values(balance).into_iter().filter_map(number::loosely).max().unwrap_or_default();
+        let balances: Vec<_> = table.values(balance).into_iter().filter_map(number::loosely).collect();
+        let large = balances.iter().filter(|balance| **balance > Decimal::from(MOST_LIKELY_DAYS)).count();
+        let largest = balances.iter().max().copied().unwrap_or_default().normalize();
         let question = Question::new(About::Unit, t::ask_unit())
-            .evidence([t::largest_balance(portal_frontend::spelling::number(largest.normalize()))])
+            .evidence([t::largest_balance(portal_frontend::spelling::number(largest))])
             .choices([("days", t::in_days()), ("hours", t::in_hours())]);
-        report.ask(question.proposing(Some(if largest > Decimal::from(MOST_LIKELY_DAYS) { "hours" } else { "days" })))
+        report.ask(question.proposing(Some(if large * 5 > balances.len() { "hours" } else { "days" })))
     };
-    in_header.or(table.mapping.unit.clone()).or_else(ask).unwrap_or_default()
+    unit_in(header).or(unit_in(group)).map(String::from).or(table.mapping.unit.clone()).or_else(ask).unwrap_or_default()
 }

@@ -1,7 +1,7 @@
 //! Whose pay or leave a row is. An employee ID, an address or a payroll number settles it. A name does only once
 //! somebody has confirmed it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use portal_frontend::{Phrase, pages::Question, words as t};
 use portal_model::{About, EmployeeId, Topic};
@@ -13,7 +13,7 @@ use super::{
     file::Row,
     limits::MOST_PAY_NAMES,
     report::quoted,
-    roster::{PersonColumns, Roster, loose_id, name_key, only, shares_a_word},
+    roster::{PersonColumns, Roster, loose_id, name_key, only},
     table::Table,
 };
 use crate::people::Employee;
@@ -189,9 +189,9 @@ impl<'a> Matcher<'a, '_> {
                 || is_among(addressed)
                 || self.mapped_names.get(&name_key(&name)) == Some(&it.id.as_str())
         };
-        let agrees = |it: &Employee| name.is_empty() || is_named(it);
+        let agrees = |it: &Employee| is_named(it) || (name.is_empty() && addressed.is_empty());
         if let Some(linked) = self.links.get(&loose_id(number)).and_then(|id| self.roster.by_id(id).ok()) {
-            let likely = || self.roster.by_name(&name).ok().or(Some(linked).filter(|it| shares_a_word(it, &name)));
+            let likely = || only(addressed, "").or_else(|_| self.roster.by_name(&name)).ok();
             return if agrees(linked) {
                 Match::Proved(linked)
             } else {
@@ -265,19 +265,28 @@ impl<'a> Matcher<'a, '_> {
         rows.iter().zip(matches).map(settle).collect()
     }
 
-    /// Two numbers with one name are two people, of whom the portal may know only one.
+    /// Two numbers with one name, or two names that are nearly one, may be two people of whom the portal knows one.
     fn doubt_namesakes(&self, rows: &[Row], matches: &mut [Match<'a>]) {
-        let mut numbers = HashMap::<_, Vec<_>>::new();
-        for (row, found) in rows.iter().zip(matches.iter()).filter(|_| self.has_own_numbers) {
-            if let Match::Proved(employee) | Match::ByName(employee) = found {
-                numbers.entry(&employee.id).or_default().push(self.number(*row));
+        let mut listed_as = HashMap::<_, HashSet<_>>::new();
+        for (row, found) in
+            rows.iter().zip(matches.iter()).filter(|_| self.columns.id.is_none() || self.has_own_numbers)
+        {
+            if let Match::Proved(employee) | Match::ByName(employee) | Match::Doubtful(_, Some(employee)) = found {
+                let label =
+                    if self.has_own_numbers { self.number(*row).into() } else { name_key(&self.columns.name(*row)) };
+                listed_as.entry(&employee.id).or_default().insert(label);
             }
         }
         for found in matches {
-            if let Match::ByName(employee) = found
-                && numbers.get(&employee.id).is_some_and(|own| own.iter().any(|number| *number != own[0]))
-            {
-                *found = Match::Unknown(t::name_has_two_numbers(&employee.name));
+            let is_doubled = |it: &Employee| listed_as.get(&it.id).is_some_and(|labels| labels.len() > 1);
+            match *found {
+                Match::Doubtful(_, Some(it)) if is_doubled(it) => {
+                    *found = Match::Unknown(t::name_is_matched_twice(&it.name))
+                }
+                Match::ByName(it) if is_doubled(it) && self.has_own_numbers => {
+                    *found = Match::Unknown(t::name_is_matched_twice(&it.name))
+                }
+                _ => {}
             }
         }
     }
@@ -292,8 +301,10 @@ impl<'a> Matcher<'a, '_> {
         report: &mut Report,
     ) -> Result<&'a Employee, Phrase> {
         let name = self.columns.name(row);
+        let linked = self.links.get(&loose_id(self.number(row))).and_then(|id| self.roster.by_id(id).ok());
         let mut candidates: Vec<_> = likely
             .into_iter()
+            .chain(linked)
             .chain(
                 self.roster.named_alike(&name).iter().chain(self.roster.with_payroll_number(self.number(row))).copied(),
             )

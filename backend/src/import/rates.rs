@@ -102,7 +102,7 @@ fn read(import: &Import, table: &Table, report: &mut Report) -> (Vec<(String, Lo
     rows.retain(|row| {
         !(cell(*row, state).is_empty() && spelling::words(cell(*row, destination)).starts_with("standard"))
     });
-    let [dates] = Dates::of_columns([effective], table, &rows, import.actor.today, &["US"], report);
+    let [dates] = Dates::of_fields(["effective_date"], table, &rows, import.actor.today, &["US"], report);
     let numbers = Numbers::settle(
         &[lodging, meals].into_iter().flatten().collect::<Vec<_>>(),
         false,

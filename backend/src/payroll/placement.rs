@@ -111,12 +111,14 @@ impl<'a> Listed<'a> {
         let has_moved = |(old, new): &&(&EarlierSlip, &[&NewSlip])| {
             !new.is_empty() && new.iter().all(|slip| slip.currency != old.currency)
         };
+        let net_before =
+            currency.minor(total(&mut shared.iter().filter(|(it, _)| it.currency == currency).map(|(it, _)| it.net)));
+        let net_now = currency.minor(total(&mut now().filter(|it| it.currency == currency).map(|it| it.net)));
         Some(Overlap {
             people: shared.len(),
-            net_before: currency
-                .minor(total(&mut shared.iter().filter(|(it, _)| it.currency == currency).map(|(it, _)| it.net))),
-            net_now: currency.minor(total(&mut now().filter(|it| it.currency == currency).map(|it| it.net))),
-            is_restated: is_near || now().next().is_none(),
+            net_before,
+            net_now,
+            is_restated: is_near || net_before == net_now || now().next().is_none(),
             in_other_currency: shared
                 .iter()
                 .find(has_moved)
@@ -137,7 +139,10 @@ pub async fn place(db: &Reader, new: &NewRun<'_>, fingerprint: &str, stance: Sta
     let Stance::Corrects(id) = stance else {
         return match known(stance, same, &runs)? {
             Some(run) => Ok(Placement::Known(run.clone())),
-            None if stance == Stance::Extra => Ok(Placement::New { corrects: None, redates: None }),
+            None if stance == Stance::Extra => Ok(Placement::New {
+                corrects: None,
+                redates: same_pay_on_another_date(db, new, RunKind::OffCycle).await?,
+            }),
             None => {
                 let is_rival =
                     |run: &Run| is_alike(run) && !(stance == Stance::Regular && run.kind == RunKind::OffCycle);
@@ -226,26 +231,26 @@ async fn place_among(db: &Reader, new: &NewRun<'_>, rivals: Vec<Run>) -> anyhow:
         }
     }
     if overlaps.is_empty() {
-        return Ok(Placement::New { corrects: None, redates: same_pay_on_another_date(db, new).await? });
+        return Ok(Placement::New { corrects: None, redates: same_pay_on_another_date(db, new, new.kind).await? });
     }
     Ok(Placement::Unclear(overlaps))
 }
 
 /// Refuses pay that is live for the same period under another date, and gives the withdrawn run that holds it, if any.
-async fn same_pay_on_another_date(db: &Reader, new: &NewRun<'_>) -> anyhow::Result<Option<RunId>> {
+async fn same_pay_on_another_date(db: &Reader, new: &NewRun<'_>, kind: RunKind) -> anyhow::Result<Option<RunId>> {
     let sql = "SELECT run_id, payslips.pay_date, status FROM payslips JOIN pay_runs ON pay_runs.id = run_id
         WHERE employee_id = $1 AND COALESCE(period_start, '') = COALESCE($2, '') AND COALESCE(period_end, '') = COALESCE($3, '')
-            AND net = $4 AND kind = 'regular' AND status <> 'superseded' AND payslips.pay_date <> $5";
+            AND net = $4 AND kind = $6 AND status <> 'superseded' AND payslips.pay_date <> $5";
     let tried: Vec<_> =
-        new.slips.iter().filter(|_| new.kind == RunKind::Regular).take(SLIPS_TRIED_ON_OTHER_DATES).collect();
+        new.slips.iter().filter(|_| kind != RunKind::Opening).take(SLIPS_TRIED_ON_OTHER_DATES).collect();
     let mut withdrawn = HashMap::<_, usize>::new();
     for slip in &tried {
-        let same = params![slip.employee, slip.period.0, slip.period.1, slip.net, new.pay_date];
+        let same = params![slip.employee, slip.period.0, slip.period.1, slip.net, new.pay_date, kind];
         for (run, date, status) in db.all::<(RunId, NaiveDate, RunStatus)>(sql, &same).await? {
             match status {
                 RunStatus::Withdrawn => *withdrawn.entry(run).or_default() += 1,
                 // Without a period, the same net on another date is an ordinary salary.
-                _ if slip.period.0.and(slip.period.1).is_none() || new.dates_in_file.contains(&date) => {}
+                _ if kind != RunKind::Regular || slip.period.1.is_none() || new.dates_in_file.contains(&date) => {}
                 _ => bail!(Error::conflict(t::same_pay_other_date(run.to_string(), date.to_string(), slip.employee))),
             }
         }

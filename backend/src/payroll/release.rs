@@ -67,14 +67,17 @@ pub async fn twin_of(db: &Reader, run: &Run) -> anyhow::Result<Option<(RunId, Na
     let recorded = "SELECT live.id, live.pay_date FROM pay_runs AS new JOIN pay_runs AS old ON old.id = new.redates
         JOIN pay_runs AS live ON live.first_version IN (new.first_version, old.first_version) AND live.first_version <> $1
         WHERE $1 IN (new.first_version, old.first_version) AND live.status IN ('draft', 'released') LIMIT 1";
-    let by_period = "SELECT live.id, live.pay_date FROM (SELECT * FROM payslips WHERE run_id = $1 LIMIT 20) AS own
+    // The same net for the same period, or without periods, in the same month of a run that was imported later.
+    let by_content = "SELECT live.id, live.pay_date FROM (SELECT * FROM payslips WHERE run_id = $1 LIMIT 20) AS own
         JOIN payslips AS theirs ON theirs.employee_id = own.employee_id AND theirs.pay_date <> own.pay_date
-            AND theirs.period_start = own.period_start AND theirs.period_end = own.period_end AND theirs.net = own.net
-        JOIN pay_runs AS live ON live.id = theirs.run_id
-        WHERE live.kind = 'regular' AND live.status IN ('draft', 'released') LIMIT 1";
+            AND theirs.net = own.net AND COALESCE(theirs.period_end, '') = COALESCE(own.period_end, '')
+        JOIN pay_runs AS live ON live.id = theirs.run_id AND live.kind = $2 AND live.status IN ('draft', 'released')
+        WHERE own.period_end IS NOT NULL OR (live.id > $1 AND SUBSTR(theirs.pay_date, 1, 7) = SUBSTR(own.pay_date, 1, 7))
+        GROUP BY live.id, live.pay_date
+        HAVING COUNT(*) * 2 > (SELECT COUNT(*) FROM (SELECT 1 FROM payslips WHERE run_id = $1 LIMIT 20) AS tried) LIMIT 1";
     match db.optional(recorded, &params![run.first_version]).await? {
-        None if run.status != RunStatus::Draft && run.kind == RunKind::Regular => {
-            db.optional(by_period, &params![run.id]).await
+        None if run.status != RunStatus::Draft && run.kind != RunKind::Opening => {
+            db.optional(by_content, &params![run.id, run.kind]).await
         }
         twin => Ok(twin),
     }

@@ -36,7 +36,7 @@ pub struct Run {
     totals: Vec<Tally>,
     /// The name of its file.
     source: String,
-    employer: Option<String>,
+    pub employer: Option<String>,
 }
 
 impl Run {

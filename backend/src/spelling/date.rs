@@ -139,6 +139,11 @@ fn starts_a_word(words: &str, part: &str) -> bool {
     part.len() >= 3 && words.split(' ').any(|word| word.starts_with(part))
 }
 
+/// Whether a lower-case word is a month's name, or has a digit.
+pub fn may_be_part(word: &str) -> bool {
+    word.contains(|letter: char| letter.is_ascii_digit()) || month_number(word).is_some()
+}
+
 pub fn month_number(name: &str) -> Option<u32> {
     (1..).zip(MONTHS).find(|(_, names)| starts_a_word(names, name)).map(|(number, _)| number)
 }

@@ -38,6 +38,11 @@ pub fn is_ambiguous(text: &str) -> bool {
     split(text).is_some_and(|(_, digits, _)| digits.contains(['.', ','])) && evidence(text).is_none()
 }
 
+/// Without reading it, and so also true of some words.
+pub fn is_nonzero(text: &str) -> bool {
+    text.bytes().any(|byte| (b'1'..=b'9').contains(&byte))
+}
+
 /// With whichever decimal mark the cell shows, or else a point. Good enough to tell numbers from words.
 pub fn loosely(text: &str) -> Option<Decimal> {
     parse(text, evidence(text).unwrap_or(DecimalMark::Point)).or_else(|| scientific(text))

@@ -58,7 +58,7 @@ fn a_correction_keeps_only_the_documents_of_payslips_that_it_leaves_alone() {
     company.write("files/ines_2027-01-29.pdf", PDF);
     company.write("files/mina_2027-01-29.pdf", PDF);
     company.ok("import documents files");
-    company.pay(&pay(250));
+    company.import("pay", PAY_HEADER.to_owned() + &pay(250), "--release --accept");
     let sql = "SELECT payslips.employee_id FROM payslips JOIN documents ON payslip_id = payslips.id WHERE run_id = 2";
     assert_eq!(rows::<String>(&company, sql), ["ines"]);
 }

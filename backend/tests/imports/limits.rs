@@ -47,7 +47,7 @@ fn a_part_that_lies_about_its_size_and_a_row_without_end_are_refused() {
     let mut file = workbook(&[("Staff", "Employee ID|Name\n1|Mina Aldane")]);
     let entry = file.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
     file[entry..][SIZE_IN_DIRECTORY_ENTRY].copy_from_slice(&10_u32.to_le_bytes());
-    assert_contains(company.import_fails("people", file, ""), "not a readable XLSX");
+    assert_contains(company.import_fails("people", file, ""), "not a readable workbook");
     let commas = format!("Employee ID,Name\n1,Mina Aldane{}\n", ",".repeat(2 << 20));
     assert_contains(company.import_fails("people", commas, ""), "Row 2 is longer than 1 MB");
 }

@@ -38,17 +38,14 @@ fn a_preview_of_pay_gives_control_totals_and_writes_nothing() {
 #[test]
 fn the_offered_mapping_is_edited_once_and_reused() {
     let company = Company::empty();
-    let header = "Matricule;Nom complet;Embauche\n";
+    let header = "Code agent;Nom complet;Embauche\n";
     let preview =
         company.import_fails("people", format!("{header}7;Ada Voss;03/04/2021\n"), "--dry-run --date-order dmy");
-    assert_contains(&preview, "No column is Employee ID");
-    let edited = offered_mapping(&preview)
-        .replace(r#"Matricule = """#, r#"Matricule = "employee_id""#)
-        .replace(r#""Nom complet" = """#, r#""Nom complet" = "name""#)
-        .replace(r#"Embauche = """#, r#"Embauche = "hire_date""#);
+    assert_contains(&preview, "Which column is “Employee ID”?");
+    let edited = offered_mapping(&preview).replace(r#"Embauche = """#, r#"Embauche = "hire_date""#);
     company.write("hr.toml", edited);
     company.import("people", format!("{header}7;Ada Voss;03/04/2021\n"), "--mapping hr.toml");
-    company.import("people", "EMBAUCHE,Matricule,Nom Complet\n05/06/2022,8,Bo Lind\n", "--mapping hr.toml --partial");
+    company.import("people", "EMBAUCHE,Code Agent,Nom Complet\n05/06/2022,8,Bo Lind\n", "--mapping hr.toml --partial");
     assert_eq!(of_people(&company, "name || ' ' || hire_date"), ["Ada Voss 2021-04-03", "Bo Lind 2022-06-05"]);
 }
 
@@ -72,13 +69,11 @@ fn a_mistake_in_a_mapping_is_named() {
 }
 
 #[test]
-fn unmapped_money_blocks_release_until_it_is_mapped() {
+fn a_mapping_answers_a_question_in_advance() {
     let company = Company::staffed();
     let file = "Employee ID,Pay Date,Salary,Tax,Xq7,Net Pay\nmina,2027-01-29,4000.00,906.00,25.00,3094.00\n";
-    assert_contains(company.import_fails("pay", file, "--release"), r#"money in "Xq7""#);
-    assert_contains(company.import("pay", file, ""), r#"blocked by unmapped "Xq7""#);
-    assert_contains(company.fails("run release 1"), r#"money in "Xq7""#);
-    assert_eq!(released(&company), [""; 0]);
+    assert_contains(company.import_fails("pay", file, ""), r#"What is the column "Xq7"?"#);
+    assert_eq!(rows::<i64>(&company, "SELECT id FROM pay_runs"), [0; 0]);
     company.write("pay.toml", "[columns]\nXq7 = \"employer\"");
     company.import("pay", file, "--mapping pay.toml --release");
     assert_eq!(lines(&company, "mina"), ["earning Salary 400000", "tax Tax 90600", "employer Xq7 2500"]);
@@ -111,15 +106,15 @@ fn vendors_people_exports_need_no_mapping_and_their_other_columns_are_dropped() 
 }
 
 #[test]
-fn an_unknown_wage_type_is_reported_once_and_gets_a_blank_in_the_offered_mapping() {
+fn an_unknown_wage_type_is_asked_about_once_and_gets_a_blank_in_the_offered_mapping() {
     let company = Company::staffed();
     let file = "Employee ID,Pay Date,Wage \
         Type,Amount\nmina,2027-01-29,W10,3000\nines,2027-01-29,W10,2000\nmina,2027-01-29,T20,500\n";
     let preview = company.import_fails("pay", file, "--dry-run");
-    assert_contains(&preview, "2 problems");
+    assert_contains(&preview, "2 questions are open");
     let half_edited = offered_mapping(&preview).replace(r#"W10 = """#, r#"W10 = "earning""#);
     company.write("pay.toml", &half_edited);
-    assert_contains(company.import_fails("pay", file, "--mapping pay.toml"), r#""T20" is not a kind"#);
+    assert_contains(company.import_fails("pay", file, "--mapping pay.toml"), r#"What is the line "T20"?"#);
     company.write("pay.toml", half_edited.replace(r#"T20 = """#, r#"T20 = "tax""#));
     company.import("pay", file, "--mapping pay.toml --release");
     assert_eq!(released(&company), ["ines 2027-01-29 USD 200000", "mina 2027-01-29 USD 250000"]);

@@ -2,14 +2,18 @@
 
 mod corrections;
 mod documents;
+mod layouts;
 mod leave;
+mod leavers;
 mod limits;
 mod manual;
 mod mappings;
 mod pay;
 mod people;
 mod rates;
+mod registers;
 mod repeats;
+mod sources;
 mod spellings;
 mod stored;
 mod workbooks;

@@ -65,8 +65,11 @@ fn a_similar_name_or_another_persons_id_gets_no_pay() {
     let company = Company::staffed();
     let by_name = "Name,Pay Date,Kind,Amount\nM. Aldane,2027-01-29,earning,100\n";
     assert_contains(company.import_fails("pay", by_name, "--confirm-names"), r#""M. Aldane""#);
-    let crossed = "Employee ID,Name,Pay Date,Kind,Amount\nhugo,Mina Aldane,2027-01-29,earning,100\n";
-    assert_contains(company.import_fails("pay", crossed, ""), r#"is Hugo Ferreira, but the row says "Mina Aldane""#);
+    let crossed = "Employee ID,Name,Pay Date,Kind,Amount\nhugo,Mina Aldane,2027-01-29,earning,100\ndov,Dov Lindqvist,2027-01-29,earning,100\n";
+    assert_contains(
+        company.import_fails("pay", crossed, "--accept"),
+        r#"is Hugo Ferreira, but the row says "Mina Aldane""#,
+    );
 }
 
 #[test]
@@ -105,7 +108,7 @@ fn negative_deductions_are_read_by_the_net_or_by_the_admins_word() {
     let company = Company::staffed();
     let file = |date: &str| format!("{PAY_HEADER}mina,{date},earning,Salary,1000,USD\nmina,{date},tax,Tax,-200,USD\n");
     company.import("pay", file("2027-01-29") + "mina,2027-01-29,net,Net,800,USD\n", "--release");
-    assert_contains(company.import_fails("pay", file("2027-02-26"), ""), "negative_deductions = true");
+    assert_contains(company.import_fails("pay", file("2027-02-26"), ""), "Do they reduce pay?");
     company.write("pay.toml", "negative_deductions = true");
     company.import("pay", file("2027-02-26"), "--mapping pay.toml --release");
     assert_eq!(released(&company), ["mina 2027-01-29 USD 80000", "mina 2027-02-26 USD 80000"]);
@@ -124,7 +127,7 @@ fn without_a_net_whatever_could_inflate_pay_is_a_problem() {
         (&taxed_then("deduction,Total deductions,200"), r#""Total deductions" looks like the sum"#),
         (&taxed_then("earning,Net Pay,800"), r#""Net Pay" looks like the sum"#),
         (",,tax,Tax,200,\n", "row 3 names nobody"),
-        ("mina,2027-01-29,levy,Levy,200,USD\n", r#""levy" is not a kind of pay line"#),
+        ("mina,2027-01-29,levy,Levy,200,USD\n", r#"What is the line "levy: Levy"?"#),
     ];
     for (row, problem) in cases {
         assert_contains(company.import_fails("pay", format!("{PAY_HEADER}{salary}{row}"), "--skip-invalid"), problem);
@@ -135,9 +138,9 @@ fn without_a_net_whatever_could_inflate_pay_is_a_problem() {
 fn sums_of_taxes_and_deductions_are_lines_where_there_is_no_detail_and_are_never_lost() {
     let company = Company::staffed();
     let without_net = "Employee ID,Pay Date,Gross Pay,Total Deductions\nmina,2027-01-29,4000,900\n";
-    assert_contains(company.import_fails("pay", without_net, "--release"), r#"the money in "Total Deductions""#);
+    assert_contains(company.import_fails("pay", without_net, "--release"), r#"What is the column "Total Deductions""#);
     let gross_alone = "Employee ID,Pay Date,Gross Pay\nmina,2027-01-29,4000\n";
-    assert_contains(company.import_fails("pay", gross_alone, "--release"), "Net Pay");
+    assert_contains(company.import_fails("pay", gross_alone, "--release"), "No column is a line of pay");
     let summary =
         "Employee ID,Pay Date,Gross Pay,Total Taxes,Total Deductions,Net Pay\nmina,2027-01-29,4000,800,100,3100\n";
     company.import("pay", summary, "--release");
@@ -172,14 +175,14 @@ fn words_in_a_header_neither_lose_money_nor_invent_it() {
         format!("Employee ID,Pay Date,Salary,Tax,{headers}\nmina,2027-01-29,3000,400,{cells}\n")
     };
     let on_top = file("Net Pay,Total Expenses", "2600,85.40");
-    assert_contains(company.import_fails("pay", on_top, "--release"), r#"the money in "Total Expenses""#);
+    assert_contains(company.import_fails("pay", on_top, "--release"), r#"What is the column "Total Expenses""#);
     company.write("pay.toml", "[columns]\nSalary = \"earning\"\nTax = \"tax\"");
     let unchecked = company.import_fails("pay", file("Taxable Bonus", "500"), "--release --mapping pay.toml");
-    assert_contains(unchecked, r#"the money in "Taxable Bonus""#);
+    assert_contains(unchecked, r#"What is the column "Taxable Bonus""#);
     let at_a_rate = company.import_fails("pay", file("Overtime 150%", "225"), "--release --mapping pay.toml");
-    assert_contains(at_a_rate, r#"the money in "Overtime 150%""#);
+    assert_contains(at_a_rate, r#"What is the column "Overtime 150%""#);
     let untaxed = file("Net Pay,Expenses,Non-Taxable Mileage", "2600,10,50.00");
-    assert_contains(company.import_fails("pay", untaxed, "--release"), r#"the money in "Non-Taxable Mileage""#);
+    assert_contains(company.import_fails("pay", untaxed, "--release"), r#"What is the column "Non-Taxable Mileage""#);
     let headers =
         "Taxable Pay,Non-Taxable Wages,Net Pay,Employer Pension,Employer Pension %,Employer Ref,Cost to Employer";
     company.import("pay", file(headers, "2800,200,2600,90,3,475,3090"), "--release");
@@ -205,7 +208,7 @@ fn what_is_paid_is_the_net_where_deductions_follow_an_earlier_net() {
             Summe Abteilung 10;;4.000,00;972,00;3.028,00;40,00;{paid}"
         )
     };
-    assert_contains(company.import_fails("pay", file("2.990,00"), ""), "the lines add up to €2,988.00");
+    assert_contains(company.import_fails("pay", file("2.990,00"), ""), "but the amount paid is €2,990.00");
     company.import("pay", file("2.988,00"), "--release");
     assert_eq!(released(&company), ["mina 2027-01-29 EUR 298800"]);
 }

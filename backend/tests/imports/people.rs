@@ -1,3 +1,5 @@
+use serde_json::json;
+
 use super::stored::of_people;
 use crate::support::{Company, PEOPLE, assert_contains};
 
@@ -65,16 +67,18 @@ fn an_unusual_share_of_leavers_stops_and_asks() {
     let company = Company::staffed();
     let active = || of_people(&company, "standing").iter().filter(|it| *it == "active").count();
     let half = PEOPLE.lines().take(5).collect::<Vec<_>>().join("\n");
-    let refusal = company.import_fails("people", &half, "--skip-invalid");
+    let refusal = company.import_fails("people", &half, "--skip-invalid --accept");
     for part in ["deactivate 4 of 8", "--partial", "--allow-deactivations"] {
         assert_contains(&refusal, part);
     }
     company.import("people", &half, "--partial");
     assert_eq!(active(), 8);
-    assert_contains(company.import("people", &half, "--allow-deactivations"), "Deactivated: 4");
+    assert_contains(
+        company.import_fails("people", &half, "--allow-deactivations --accept"),
+        "without an admin: Gita Rudkin",
+    );
+    assert_contains(company.import("people", &half, "--allow-deactivations --answer last-admin=yes"), "Deactivated: 4");
     assert_eq!(active(), 4);
-    company.import("people", PEOPLE, "");
-    assert_eq!(active(), 8);
 }
 
 #[test]
@@ -156,9 +160,17 @@ fn an_id_that_has_pay_does_not_pass_to_another_person_unasked() {
     let company = Company::staffed();
     company.pay("mina,2027-01-29,earning,Salary,100,USD\n");
     let file = |row: &str| format!("Employee ID,Name,Email,Status\nmina,{row}\n");
-    company.import("people", file("Mina Tarn,tarn@example.com,active"), "--partial");
+    let renamed = file("Mina Tarn,tarn@example.com,active");
+    assert_contains(
+        company.import_fails("people", &renamed, "--partial --accept"),
+        "In the portal: Mina Aldane <Mina@",
+    );
+    company.import("people", renamed, "--partial --answer reused-id:mina=same");
     let newcomer = file("Nils Ohlen,nils@example.com,active");
-    assert_contains(company.import_fails("people", &newcomer, "--partial"), "mina from Mina Tarn to Nils Ohlen");
+    assert_contains(
+        company.import_fails("people", &newcomer, "--partial"),
+        "In the file: Nils Ohlen <nils@example.com>",
+    );
     assert_contains(company.import_fails("people", file("Nils Ohlen,,inactive"), "--partial"), "new ID");
     company.import("people", file("Mina Tarn,tarn@example.com,inactive"), "--partial");
     assert_contains(company.import_fails("people", file("Mina Voss,voss@example.com,active"), "--partial"), "new ID");
@@ -177,6 +189,68 @@ fn a_leaver_is_locked_out_although_another_of_their_cells_is_bad() {
     let file = "Employee ID,Name,Email,Status\ncleo,Cleo Marchetti,cleo(at)example.com,terminated\n";
     assert_contains(company.import("people", file, "--partial --skip-invalid"), "Deactivated: 1 (cleo");
     assert_contains(company.ok("audit --subject cleo"), "role.revoke,cleo finance");
-    let unclear = "Employee ID,Name,Status,Termination Date\ngita,Gita Rudkin,Sabbatical,2019-03-29\n";
-    assert_contains(company.import("people", unclear, "--partial --skip-invalid"), "Deactivated: 0");
+}
+
+#[test]
+fn an_address_in_several_columns_becomes_one_line() {
+    for (header, cells, address) in [
+        (
+            "Address Line 1,Address Line 2,City,State,Zip",
+            "12 NE Main St,,Omaha,NE,68102",
+            "12 NE Main St, Omaha, NE 68102",
+        ),
+        ("Straße,Hausnummer,PLZ,Ort", "Hauptstraße,5a,10115,Berlin", "Hauptstraße 5a, 10115 Berlin"),
+        ("Address,Town,Postcode", "3 London Road,London,N1 1AA", "3 London Road, London N1 1AA"),
+    ] {
+        let company = Company::empty();
+        company.import("people", format!("Employee ID,Name,{header}\n1,Ada Voss,{cells}\n"), "");
+        assert_contains(&of_people(&company, "personal")[0], &format!("\"{address}\""));
+    }
+}
+
+#[tokio::test]
+async fn a_private_field_is_its_owners_alone_and_no_government_id_or_bank_number_is_kept() {
+    let company = Company::staffed();
+    let file = "Employee ID,Name,Notice,Tax ID,Ref\nmina,Mina Aldane,3 months,SECRET,DE89 3704 0044 0532 0130 00\n";
+    for (column, meaning) in [("Ref", "private"), ("Ref", "job_title"), ("Tax ID", "private")] {
+        company.write("hr.toml", format!("[columns]\n\"{column}\" = \"{meaning}\""));
+        assert_contains(
+            company.import_fails("people", file, "--partial --mapping hr.toml"),
+            "which the portal does not keep",
+        );
+    }
+    company.import("people", file, "--partial --answer column:Notice=private");
+    let portal = company.serve().await;
+    let shown = async |who, tool| portal.client(who).call(tool, json!({})).await;
+    assert_eq!(
+        shown("mina", "get_employee_info").await["private_fields"],
+        json!([{ "label": "Notice", "value": "3 months" }])
+    );
+    for (who, tool) in [("hugo", "get_employee_info"), ("ines", "get_employee_info"), ("gita", "find_colleague")] {
+        assert!(!shown(who, tool).await.to_string().contains("3 months"));
+    }
+    company.import("people", file, "--partial --answer column:Notice=ignore");
+    assert_eq!(shown("mina", "get_employee_info").await.get("private_fields"), None);
+}
+
+#[test]
+fn an_address_can_be_the_id_and_whoever_has_it_already_keeps_theirs() {
+    let company = Company::empty();
+    company.import("people", "Employee ID,Name,Email\n1,Ada Voss,ada@example.com\n", "");
+    let file = "Name,Email\nAda Voss,ada@example.com\nBo Lind,bo@example.com\n";
+    assert_contains(company.import_fails("people", file, ""), "Proposed: Email");
+    company.import("people", file, "--accept");
+    assert_eq!(of_people(&company, "id || ' ' || email"), ["1 ada@example.com", "bo@example.com bo@example.com"]);
+    assert_contains(company.import("people", file, ""), "Nothing changed");
+}
+
+#[test]
+fn a_role_does_not_pass_to_another_person_and_the_last_admin_does_not_lose_their_address_unasked() {
+    let company = Company::staffed();
+    let file = |cells: &str| format!("Employee ID,Name,Email\ngita,{cells}\n");
+    assert_contains(
+        company.import_fails("people", file("Omar Diaz,omar@example.com"), "--partial --accept"),
+        "Is it the same person?",
+    );
+    assert_contains(company.import_fails("people", file("Gita Rudkin,"), "--partial --accept"), "without an admin");
 }

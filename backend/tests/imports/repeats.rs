@@ -43,7 +43,7 @@ fn files(people: &[Person]) -> [(&'static str, &'static str, &'static str, Vec<S
     [
         ("people", "", "Employee ID,Name,Manager ID,Status", staff),
         ("pay", "--release", "Employee ID,Pay Date,Kind,Description,Amount,Currency", pay),
-        ("leave", "", "Employee ID,Leave Type,Balance,As Of", leave),
+        ("leave", "--accept", "Employee ID,Leave Type,Balance,As Of", leave),
     ]
 }
 

@@ -85,7 +85,7 @@ async fn nothing_unreleased_appears_and_a_correction_leaves_one_payslip() {
     let portal = company.serve().await;
     let mina = portal.client("mina");
     for net in [2400, 2450] {
-        company.import("pay", format!("{PAY_HEADER}mina,2027-01-29,earning,Salary,{net},USD\n"), "");
+        company.import("pay", format!("{PAY_HEADER}mina,2027-01-29,earning,Salary,{net},USD\n"), "--accept");
         let payroll = mina.call("get_payroll", json!({})).await;
         assert_eq!(
             (&payroll["payslip"], &payroll["history"], &payroll["months"]),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use mcp_app_words::PSEUDO_LOCALE;
 use serde_json::{Value, json};
 
-use super::{actors::*, admin_page::upload_in};
+use super::actors::*;
 use crate::{
     portal::requests::*,
     support::{Company, PAY_HEADER, PEOPLE, assert_contains},
@@ -135,11 +135,12 @@ async fn no_page_or_refusal_has_hard_coded_text() {
     let payslip = json!({ "kind": "payslip", "id": chat.call("get_payslip", json!({})).await["id"] });
     let link = portal.client("gita").call("get_download_link", payslip).await["url"].take();
     let departure = gita.post("/portal/sign-in", &[]).await;
-    let data = format!("{PEOPLE} Employee Portal Chat chatgpt.com pay.csv nobody");
+    let data = format!("{PEOPLE} Employee Portal Chat chatgpt.com pay.csv people nobody");
     for address in [
         "/portal/sign-in",
         "/portal/apps",
         "/portal/admin",
+        "/portal/admin/source?id=2",
         "/portal/nowhere",
         "/portal/repayments",
         "/portal/request?id=C-1",
@@ -202,13 +203,11 @@ async fn no_report_of_an_import_has_hard_coded_text() {
         ("pay", pay.clone()),
         ("pay", format!("{pay}mina,2027-01-29,net,Net,80,USD\nghost,2027-01-29,earning,Salary,1,USD\n")),
         ("leave", "Employee ID,Leave Type,Balance\nmina,Vacation,3\ndov,Vacation,many\n".into()),
+        ("pay", "Name,Basic,Xq7,Gross,Net Pay\nMina Aldane,100,7,100,93\n".into()),
         ("rates", "Place,Price\nParis,3\n".into()),
     ] {
-        let reply = upload_in(PSEUDO_LOCALE, &gita, &[("kind", kind), ("dry_run", "true")], &file).await.json();
-        // After this come the names that a mapping file gives to columns.
-        let report = reply["html"].as_str().unwrap().split("<details").next().unwrap();
-        // Besides the data: the headers that a file lacks, and the names of options.
-        let data = format!("{file} {PEOPLE} export.csv State Destination Lodging Rate skip invalid dry run");
-        assert_nothing_hard_coded(report, &data, kind);
+        let mut upload = gita.upload(file.clone()).await.of_kind(kind);
+        upload.locale = PSEUDO_LOCALE;
+        assert_nothing_hard_coded(&upload.shown().await, &format!("{file} {PEOPLE} export.csv people"), kind);
     }
 }

@@ -52,7 +52,15 @@ async fn no_token_or_key_can_list_or_call_an_admin_action() {
     office.ok("role grant gita payroll");
     let portal = office.serve().await;
     let (_, tokens) = office.connect(&portal, "gita").await;
-    let tools = ["list_runs", "release_run", "withdraw_run", "import_people", "import_pay", "export_profile_changes"];
+    let tools = [
+        "list_runs",
+        "change_run",
+        "keep_upload",
+        "import_people",
+        "import_pay",
+        "save_source",
+        "export_profile_changes",
+    ];
     for client in [portal.anonymous().with_key(&tokens.access), portal.client("gita")] {
         let reference = client.get("/openapi.json").send().await.unwrap().text().await.unwrap();
         let listed = client.tool_names().await;

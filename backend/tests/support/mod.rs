@@ -113,9 +113,9 @@ impl Company {
         self.fails(&format!("import {kind} {kind}.csv {flags}"))
     }
 
-    /// Imports and releases rows in the plain format.
+    /// Imports and releases rows in the plain format. Those that restate a run correct it.
     pub fn pay(&self, rows: &str) -> String {
-        self.import("pay", format!("{PAY_HEADER}{rows}"), "--release")
+        self.import("pay", format!("{PAY_HEADER}{rows}"), "--release --accept")
     }
 
     pub fn key(&self, employee: &str) -> String {

@@ -4,7 +4,7 @@ import { callTool } from '../../support/client.js';
 import { startProvider } from '../../support/provider.js';
 import { eventually } from '../../support/wait.js';
 import { newClaim, post } from './support/claims.js';
-import { openCompany, PEOPLE } from './support/company.js';
+import { openCompany } from './support/company.js';
 import { newSqlite } from './support/databases.js';
 import { assertPeakBelow, CAPPED } from './support/memory.js';
 import { launch } from '../../support/programs.js';
@@ -16,7 +16,8 @@ const MEBIBYTE = Buffer.alloc(1 << 20, ' ');
 const UNLISTED_ROUTES = [
   '/mcp',
   ...['authorize', 'callback', 'consent', 'token', 'revoke', 'register'].map((name) => `/oauth/${name}`),
-  ...['tools/save_claim', 'sign-in', 'sign-out', 'apps', 'admin/import', 'admin/runs'].map((it) => `/portal/${it}`),
+  ...['tools/save_claim', 'sign-in', 'sign-out', 'apps'].map((it) => `/portal/${it}`),
+  ...['uploads?name=a', 'uploads/discard', 'import', 'runs', 'source'].map((it) => `/portal/admin/${it}`),
 ];
 const BODILESS_ROUTES = [
   ...['/healthz', '/readyz', '/metrics', '/docs', '/openapi.json', '/preview', '/downloads/x', '/unknown'],
@@ -88,18 +89,12 @@ test('every route refuses oversized, endless and deeply nested bodies', async (t
   await assertWithinCap(server);
 });
 
-test("an upload's deeply nested mapping is refused", async (t) => {
+test("an import's deeply nested answers are refused", async (t) => {
   const { key, credentials, server } = await startCapped(t);
-  const DEPTH = 50_000;
-  for (const mapping of [`a = ${'['.repeat(DEPTH)}`, `a = ${'{a='.repeat(DEPTH)}`, `${'a.'.repeat(DEPTH)}a = 1`]) {
-    const body = new FormData();
-    body.set('kind', 'people');
-    body.set('mapping', mapping);
-    body.set('file', new Blob([PEOPLE]), 'people.csv');
-    const reply = await fetch(`${server.url}/portal/admin/import`, { method: 'POST', headers: credentials, body });
-    assert.equal(reply.status, 400);
-    assert.match(await reply.text(), /mapping/);
-  }
+  const headers = { ...credentials, 'content-type': 'application/json' };
+  const body = `{"answers":${'{"a":'.repeat(50_000)}`;
+  const reply = await fetch(`${server.url}/portal/admin/import`, { method: 'POST', headers, body });
+  assert.equal(reply.status, 400);
   await callTool(server, 'get_employee_info', {}, key);
   await assertWithinCap(server);
 });

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertTexts, button, click } from '../../support/browser.js';
-import { PAY, payFile, startTeam } from '../../support/company.js';
+import { PAY, startTeam } from '../../support/company.js';
 import { openInPortal } from '../../support/forms.js';
 import { eventually } from '../../support/wait.js';
 
@@ -179,16 +179,11 @@ test('a second click on Disconnect lands on nothing, across the page load', asyn
   assert.deepEqual(['One', 'Two', 'Six'].filter((label) => keys.includes(label)), ['One', 'Six']);
 });
 
-test('Release is sent once and withdraws nothing, and a chosen file is asked about', async (t) => {
+test('Release is sent once and withdraws nothing', async (t) => {
   const team = await startTeam(t);
   await team.load('pay', PAY);
   const screen = await openInPortal(t, team, '/portal/admin', team.keys.fia);
   const { page } = screen;
-  await page.locator('[name=file]').setInputFiles(payFile(PAY));
-  await click(link(page, 'Pay'));
-  await screen.keepEditing();
-  await page.locator('[name=file]').setInputFiles([]);
-
   const posts = [];
   await page.route('**/admin/runs', (route) => posts.push(setTimeout(() => route.continue(), 300)));
   await click(page.locator('#runs summary', { hasText: 'Release' }));

@@ -102,7 +102,8 @@ function workImports(dropZone) {
   /** @param {{ action?: string, seen?: string }} [decision] */
   async function show(decision = {}) {
     const body = JSON.stringify({ ...open, ...decision });
-    const reply = await send('/portal/admin/import', body, say(decision.action ? 'importing-file' : 'reading-file'));
+    const waitingFor = decision.action ? say('importing-file') : say('reading-file');
+    const reply = await send('/portal/admin/import', body, waitingFor);
     if (!reply || !open) return;
     keep(reply.is_done ? undefined : { ...open, kind: reply.kind ?? undefined });
     clickGuard.during(() => repaintReport(report, reply.html));

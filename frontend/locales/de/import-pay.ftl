@@ -59,3 +59,5 @@ other-pay-date = Es ist { $date }, aber als Zahltag wurde { $given } angegeben.
 unknown-kind = Die Datei hat zu viele Lohnarten, um nach { $cell } zu fragen. Exportieren Sie sie mit einer Spalte, die die Art jeder Zeile nennt.
 not-current-run = Lauf { $run } ist nicht der aktuelle Entwurf oder freigegebene Lauf vom { $date }. Um das Datum eines Laufs zu ändern, ziehen Sie ihn zurück und importieren Sie seine Datei erneut.
 same-pay-other-date = Lauf { $run } vom { $date } zahlt { $employee } dasselbe Netto für denselben Zeitraum. War sein Datum falsch, ziehen Sie ihn zuerst zurück. Ist dies eine zweite Zahlung, importieren Sie sie als Sonderzahlung.
+line-has-two-amounts = Die Zeile hat sowohl einen gezahlten als auch einen abgezogenen Betrag.
+months-are-columns = Die Datei hat eine Spalte je Monat. Exportieren Sie einen Monat nach dem anderen.

@@ -48,3 +48,4 @@ all-lines = Alle { $count } Posten
 copy-of-payroll-data = Eine Kopie aus den Daten der Lohnbuchhaltung.
 print-instead = Die PDF-Schrift des Portals kann nicht jeden Text dieser Abrechnung darstellen. Drucken Sie diese Seite, um sie als PDF zu speichern.
 rounding = Rundung
+not-itemised = Nicht aufgeschlüsselt

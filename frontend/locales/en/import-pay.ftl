@@ -57,3 +57,5 @@ other-pay-date = it is { $date }, but the pay date was given as { $given }.
 unknown-kind = the file has too many kinds of line to ask about { $cell }. Export it with a column that gives each line's kind.
 not-current-run = Run { $run } is not the current draft or released run of { $date }. To change a run's date, withdraw it and import its file again.
 same-pay-other-date = Run { $run } of { $date } pays { $employee } the same net for the same period. If its date was wrong, withdraw it first. If this is a second payment, import it as an extra payment.
+line-has-two-amounts = the line has both an amount paid and an amount taken off.
+months-are-columns = The file has a column for each month. Export one month at a time.

@@ -46,3 +46,4 @@ all-lines = All { $count } lines
 copy-of-payroll-data = A copy made from payroll's data.
 print-instead = The portal's PDF font cannot draw all of this payslip's text. Print this page to save it as a PDF.
 rounding = Rounding
+not-itemised = Not itemised

@@ -175,6 +175,11 @@ pub fn kind_words(kind: &str) -> Phrase {
     }
 }
 
+/// In a people file, `employer` is a company's name and no cost.
+pub fn column_words(kind: &str, meaning: &str) -> Phrase {
+    if (kind, meaning) == ("people", "employer") { t::employer() } else { meaning_words(meaning) }
+}
+
 /// What a column or a line can be, by the name that a mapping file gives it.
 pub fn meaning_words(meaning: &str) -> Phrase {
     match meaning {
@@ -222,6 +227,10 @@ pub fn meaning_words(meaning: &str) -> Phrase {
         "emergency_phone" => t::meaning_emergency_phone(),
         "leave_type" => t::meaning_leave_type(),
         "balance" => t::meaning_balance(),
+        "balance_of_type" => t::meaning_balance_of_type(),
+        "amount_taken_off" => t::meaning_amount_taken_off(),
+        "all_earnings" => t::meaning_all_earnings(),
+        "all_deductions" => t::meaning_all_deductions(),
         "unit" => t::meaning_unit(),
         "as_of" => t::meaning_as_of(),
         "period" => t::meaning_period(),

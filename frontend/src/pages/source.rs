@@ -3,7 +3,7 @@ use mcp_app_words::Phrase;
 use portal_model::{About, SourceId};
 use serde::{Deserialize, Serialize};
 
-use super::{Frame, SCRIPT, STYLE, kind_words, meaning_words};
+use super::{Frame, SCRIPT, STYLE, column_words, kind_words};
 use crate::words as t;
 
 #[derive(Serialize, Deserialize)]
@@ -37,11 +37,11 @@ impl Remembered {
         self.about.of(&self.subject).to_string()
     }
 
-    fn words(&self) -> Phrase {
+    fn words(&self, kind: &str) -> Phrase {
         let Self { about, subject, answer } = self;
         let is_yes = answer == "yes";
         match about {
-            About::Column | About::Line => t::remembered(subject, meaning_words(answer)),
+            About::Column | About::Line => t::remembered(subject, column_words(kind, answer)),
             About::Field => t::remembered(answer, t::employee_id()),
             About::Status => {
                 t::remembered(subject, if answer == "left" { t::they_have_left() } else { t::they_work_here() })

@@ -2,7 +2,7 @@ use askama::Template;
 use chrono::NaiveDate;
 use mcp_app_kit::View;
 use mcp_app_words::Phrase;
-use portal_model::{Amount, Currency, GROSS_ONLY_LINE, Labelled, LineKind, PayslipId, ROUNDING_LINE};
+use portal_model::{Amount, Currency, GROSS_ONLY_LINE, Labelled, LineKind, PayslipId, ROUNDING_LINE, UNLISTED_LINE};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -58,6 +58,7 @@ impl Worded for PayLine {
 pub(crate) fn line_name(description: &str) -> Phrase {
     match description {
         GROSS_ONLY_LINE => t::gross_pay(),
+        UNLISTED_LINE => t::not_itemised(),
         ROUNDING_LINE => t::rounding(),
         _ => Phrase::verbatim(description),
     }

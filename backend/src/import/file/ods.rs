@@ -26,6 +26,7 @@ struct Cell {
     number: Option<f64>,
     date: Option<String>,
     shown: String,
+    lacks_result: bool,
 }
 
 #[derive(Default)]
@@ -85,6 +86,8 @@ impl Reading {
                 self.cell.repeats = repeats("table:number-columns-repeated") as usize;
                 self.cell.number = attribute("office:value").and_then(|number| number.parse().ok());
                 self.cell.date = attribute("office:date-value");
+                self.cell.lacks_result =
+                    attribute("table:formula").is_some() && attribute("office:value-type").is_none();
             }
             "annotation" => self.is_in_comment = true,
             "p" | "s" | "tab" | "line-break" => {
@@ -111,6 +114,10 @@ impl Reading {
                 let cell = std::mem::replace(&mut self.cell, next);
                 if cell.number.is_some() || cell.date.is_some() || !cell.shown.trim().is_empty() {
                     self.filled.push(cell);
+                } else if let Some(sheet) =
+                    self.sheets.last_mut().filter(|_| cell.lacks_result && cell.shown.is_empty())
+                {
+                    sheet.note_empty_formula(self.rows_before.saturating_add(1), cell.column);
                 }
                 if self.filled.len() > MOST_COLUMNS {
                     return Err(t::too_wide(self.rows_before.saturating_add(1), MOST_COLUMNS));

@@ -4,6 +4,8 @@ use portal_frontend::{Phrase, words as t};
 
 use crate::import::limits::{MOST_COLUMNS, Room, Size};
 
+/// Enough to name the cause.
+const MOST_EMPTY_FORMULAS: usize = 10_000;
 /// Marks the end of a cell that a workbook holds as a number, whose decimal mark is therefore known.
 const IS_NUMBER: u32 = 1 << 31;
 
@@ -72,6 +74,12 @@ impl Sheet {
 
     pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> + ExactSizeIterator + Clone {
         (0..self.len()).map(|at| self.row(at))
+    }
+
+    pub fn note_empty_formula(&mut self, row: u32, column: usize) {
+        if self.empty_formulas.len() < MOST_EMPTY_FORMULAS {
+            self.empty_formulas.push((row, column));
+        }
     }
 
     /// Says how many fields the line of text numbered `row` had.

@@ -11,9 +11,6 @@ use super::{
 };
 use crate::import::limits::Room;
 
-/// Enough to name the cause.
-const MOST_EMPTY_FORMULAS: usize = 10_000;
-
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 pub fn read(bytes: &[u8], wanted: Option<&str>, mut room: Room) -> Result<Vec<Sheet>, Phrase> {
@@ -42,7 +39,7 @@ fn read_sheet(workbook: &mut Workbook, name: &str, room: &mut Room) -> Result<Sh
     }
     drop(cells);
     if has_empty_cells {
-        sheet.empty_formulas = empty_formulas(workbook, name)?;
+        note_empty_formulas(workbook, &mut sheet)?;
     }
     Ok(sheet)
 }
@@ -54,13 +51,12 @@ fn padded_width(style: &Style) -> Option<usize> {
 }
 
 /// The reader gives a cell with its style or with its formula, so this takes a second pass.
-fn empty_formulas(workbook: &mut Workbook, name: &str) -> Result<Vec<(u32, usize)>, Phrase> {
-    let mut found = Vec::new();
-    let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
+fn note_empty_formulas(workbook: &mut Workbook, sheet: &mut Sheet) -> Result<(), Phrase> {
+    let mut cells = workbook.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
     while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
-        if cell.formula.is_some() && cell.value == DataRef::Empty && found.len() < MOST_EMPTY_FORMULAS {
-            found.push((cell.pos.0.saturating_add(1), cell.pos.1 as usize));
+        if cell.formula.is_some() && cell.value == DataRef::Empty {
+            sheet.note_empty_formula(cell.pos.0.saturating_add(1), cell.pos.1 as usize);
         }
     }
-    Ok(found)
+    Ok(())
 }

@@ -8,12 +8,17 @@ use super::{
     terms::{MOST_TERMS, Term},
 };
 
-/// What it costs a sum to go against a term's name, and against an answer about it.
-const AGAINST_WORDS: u32 = 40;
+/// What it costs a sum to go against a term's name.
+const AGAINST_WORDS: u32 = 60;
+/// A line's name on a column that the net does without, such as an annual salary, is less strange.
+const OF_UNUSED_LINE: u32 = 30;
+/// Tried only where no sum agrees with the answers, to name the one that is at fault.
 const AGAINST_ANSWER: u32 = 300;
 const OF_SUBTOTAL: u32 = 8;
 const OF_CHANGE: u32 = 4;
 const NETS_GUESSED: usize = 8;
+/// As a multiple of a guessed net: more than a gross or a total cost could be, and less than a year's salary.
+const MISSED_PAY: std::ops::Range<f64> = 3.0..11.0;
 
 pub struct Sum {
     /// The terms that together are the net. A net that is paid into two accounts has two.
@@ -29,10 +34,12 @@ pub struct Arithmetic<'a> {
 }
 
 /// The signs with which a term of this meaning can stand in the net, the usual one first.
-pub fn signs_of(meaning: Meaning, orientation: Sign) -> &'static [Sign] {
+pub fn signs_of(meaning: Meaning, term: &Term) -> &'static [Sign] {
     match meaning {
         Meaning::Line(LineKind::Earning) => &[1],
-        Meaning::Line(LineKind::Tax | LineKind::Deduction) if orientation < 0 => &[1, -1],
+        Meaning::Line(LineKind::Tax | LineKind::Deduction) if term.orientation() < 0 => &[1, -1],
+        Meaning::Line(LineKind::Tax | LineKind::Deduction) if term.may_be_turned => &[-1, 1],
+        Meaning::AllOf(side) => signs_of(Meaning::Line(side.kind_of_rest()), term),
         Meaning::Line(LineKind::Tax | LineKind::Deduction) => &[-1],
         Meaning::Line(LineKind::Reimbursement) => &[1, 0],
         // A gross that stands for all earnings holds what is not paid out, too.
@@ -49,15 +56,14 @@ fn costs(allowed: impl IntoIterator<Item = (Sign, u32)>, otherwise: u32) -> [u32
 }
 
 fn candidate(term: &Term, against_answer: u32) -> Candidate<'_> {
-    let in_order =
-        |meaning, first: u32| signs_of(meaning, term.orientation()).iter().copied().zip([first, first + OF_SUBTOTAL]);
+    let in_order = |meaning, first: u32| signs_of(meaning, term).iter().copied().zip([first, first + OF_SUBTOTAL]);
     let named = term.words.kinds.first().map(|kind| Meaning::Line(*kind));
     let costs = match (term.meaning, named) {
         _ if term.is_empty() => costs([(0, 0)], FORBIDDEN),
         (Some(meaning), _) => costs(in_order(meaning, 0), if term.is_stated { FORBIDDEN } else { against_answer }),
         _ if term.words.rule_out_a_line() => costs([(0, 0)], AGAINST_WORDS),
         (_, Some(kind)) if term.words.is_sum => costs(in_order(kind, OF_SUBTOTAL).chain([(0, 0)]), AGAINST_WORDS),
-        (_, Some(kind)) => costs(in_order(kind, 0), AGAINST_WORDS),
+        (_, Some(kind)) => costs(in_order(kind, 0).chain([(0, OF_UNUSED_LINE)]), AGAINST_WORDS),
         _ => costs([(0, 0)], if term.words.is_sum { OF_SUBTOTAL } else { 1 }),
     };
     Candidate { values: &term.values, costs, cost_of_change: if is_nameless(term) { OF_CHANGE } else { 0 } }
@@ -99,7 +105,8 @@ impl<'a> Arithmetic<'a> {
         })
     }
 
-    /// Any sum can be turned round, so the net is taken to be the last term that most of the others make up.
+    /// Any sum can be turned round. The net is taken to be a term that stands after its parts and is most of what
+    /// adds to it, and of several such the smallest, as the last in a chain from gross to taxable pay to net.
     fn of_guessed_net(&mut self) -> Option<Sum> {
         let is_like_a_net = |term: &Term| {
             let may_be = term.meaning.is_none()
@@ -110,12 +117,18 @@ impl<'a> Arithmetic<'a> {
         let guesses = self.those(is_like_a_net).into_iter().rev().take(NETS_GUESSED);
         let sums: Vec<_> = guesses.filter_map(|net| self.sum_for(&[net], FORBIDDEN, false)).collect();
         let size = |at: usize| self.terms[at].values.iter().map(|value| value.abs()).sum::<f64>();
-        let is_pay = |sum: &Sum| {
+        let share = |sum: &Sum| {
             let adding = (0..self.terms.len()).filter(|at| sum.signs[*at] * self.terms[*at].orientation() > 0);
-            let share = size(sum.net[0]) / adding.map(size).sum::<f64>();
-            (0.4..0.9999).contains(&share)
+            size(sum.net[0]) / adding.map(size).sum::<f64>()
         };
-        sums.into_iter().filter(is_pay).rev().max_by_key(|sum| sum.signs.iter().filter(|sign| **sign != 0).count())
+        // Terms that are all shares of one salary add up to each other by chance, and leave that salary out.
+        let misses_pay = |sum: &Sum| {
+            let is_missed = |at: &usize| sum.signs[*at] == 0 && MISSED_PAY.contains(&(size(*at) / size(sum.net[0])));
+            self.those(|term| !term.words.rule_out_a_line()).iter().any(is_missed)
+        };
+        let possible = sums.into_iter().filter(|sum| (0.4..0.9999).contains(&share(sum)) && !misses_pay(sum));
+        let parts_after = |sum: &Sum| sum.signs[sum.net[0]..].iter().filter(|sign| **sign != 0).count();
+        possible.min_by_key(|sum| (parts_after(sum), share(sum) < 0.5, size(sum.net[0]) as i64))
     }
 
     /// Which terms make up the gross, for a file without a net.
@@ -131,7 +144,9 @@ impl<'a> Arithmetic<'a> {
         if self.terms.len() > MOST_TERMS {
             return None;
         }
-        let target = self.total_of(net);
+        // A file with a column for what is taken off may have its net there.
+        let target: Vec<_> =
+            self.total_of(net).into_iter().map(|value| value * f64::from(self.terms[net[0]].orientation())).collect();
         let mut candidates: Vec<_> = self.terms.iter().map(|term| candidate(term, against_answer)).collect();
         for (at, term) in self.terms.iter().enumerate() {
             if net.contains(&at) || matches!(term.meaning, Some(Meaning::Net | Meaning::Paid)) {
@@ -143,15 +158,24 @@ impl<'a> Arithmetic<'a> {
         } else {
             self.solver.cheapest(&candidates, &target)
         }?;
-        // Keeping neighbours together may have let in terms that cancel each other.
-        for ((candidate, term), sign) in candidates.iter_mut().zip(self.terms).zip(&found) {
-            candidate.costs = costs([(*sign, 1)].into_iter().chain(is_nameless(term).then_some((0, 0))), FORBIDDEN);
-            candidate.cost_of_change = 0;
-        }
-        let signs = self.solver.cheapest(&candidates, &target).unwrap_or(found);
-        let mut sum = Sum { net: net.into(), signs, part_of: vec![None; self.terms.len()] };
+        let mut sum = Sum { net: net.into(), signs: found, part_of: vec![None; self.terms.len()] };
+        self.drop_what_cancels(&mut sum, &target);
         self.expand(&mut sum);
+        self.drop_what_cancels(&mut sum, &target);
         Some(sum)
+    }
+
+    /// Keeping neighbours together, or taking parts off, may have let in terms that come to nothing together.
+    fn drop_what_cancels(&mut self, sum: &mut Sum, target: &[f64]) {
+        let kept = |(term, sign): (&'a Term, &Sign)| Candidate {
+            values: &term.values,
+            costs: costs([(*sign, 1)].into_iter().chain(is_nameless(term).then_some((0, 0))), FORBIDDEN),
+            cost_of_change: 0,
+        };
+        let candidates: Vec<_> = self.terms.iter().zip(&sum.signs).map(kept).collect();
+        if let Some(fewer) = self.solver.cheapest(&candidates, target) {
+            sum.signs = fewer;
+        }
     }
 
     fn expand(&mut self, sum: &mut Sum) {
@@ -172,7 +196,9 @@ impl<'a> Arithmetic<'a> {
             // Of two equal columns, the line comes before its subtotal, and before the employer's share.
             let is_better_twin = |twin: &usize| {
                 let is_plainer = !terms[*twin].words.is_sum && (*twin < at || !terms[at].words.say_nothing());
-                is_plainer && is_free(*twin, &terms[*twin]) && terms[*twin].is_twin_of(&terms[at])
+                let kind = terms[at].words.kinds.first().unwrap_or(&LineKind::Earning);
+                let is_of_its_kind = terms[*twin].words.kinds.first().is_none_or(|own| own == kind);
+                is_plainer && is_of_its_kind && is_free(*twin, &terms[*twin]) && terms[*twin].is_twin_of(&terms[at])
             };
             let as_twin = |twin: usize| {
                 (0..terms.len())

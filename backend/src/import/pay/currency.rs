@@ -1,8 +1,9 @@
-//! Gives each row of a pay file its currency: its own, or else the source's, or else its person's.
+//! Gives each row of a pay file its currency: its own or its heading's, or else the source's, or else its person's.
 
 use portal_frontend::{pages::Question, words as t};
 use portal_model::{About, Currency};
 
+use super::rows::{self, Dated};
 use crate::{
     import::{
         Report,
@@ -33,7 +34,7 @@ impl Currencies {
     pub fn settle(table: &Table, payees: &Payees, report: &mut Report) -> Self {
         let column = table.field("currency").filter(|column| !table.values(*column).is_empty());
         let mut code = table.mapping.currency.clone();
-        if column.is_none() {
+        if column.is_none() && rows::dated(table).next().is_some_and(|first| first.currency.is_none()) {
             code = report.ask(question(table, payees, code));
         }
         let of_source = code.as_deref().and_then(Currency::typed);
@@ -43,15 +44,17 @@ impl Currencies {
         Self { column, of_source }
     }
 
-    pub fn of(&self, reader: &mut RowReader, head: Row, employee: Option<&Employee>) -> Option<Currency> {
-        reader.required(self.column, |_| match (cell(head, self.column), self.of_source, employee) {
-            ("", Some(currency), _) => Ok(Some(currency)),
-            // The unknown person is the problem to report.
-            ("", None, None) => Ok(Some(Currency::USD)),
-            // Other rows give one, and a guess here could split a payslip in two.
-            ("", None, Some(_)) if self.column.is_some() => Ok(None),
-            ("", None, Some(it)) => Ok(it.home_currency()),
-            (code, ..) => Currency::typed(code).map(Some).ok_or_else(|| t::not_a_currency(quoted(code))),
+    pub fn of(&self, reader: &mut RowReader, dated: Dated, employee: Option<&Employee>) -> Option<Currency> {
+        reader.required(self.column, |_| {
+            match (cell(dated.head, self.column), dated.currency.or(self.of_source), employee) {
+                ("", Some(currency), _) => Ok(Some(currency)),
+                // The unknown person is the problem to report.
+                ("", None, None) => Ok(Some(Currency::USD)),
+                // Other rows give one, and a guess here could split a payslip in two.
+                ("", None, Some(_)) if self.column.is_some() => Ok(None),
+                ("", None, Some(it)) => Ok(it.home_currency()),
+                (code, ..) => Currency::typed(code).map(Some).ok_or_else(|| t::not_a_currency(quoted(code))),
+            }
         })
     }
 }

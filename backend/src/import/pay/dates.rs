@@ -15,7 +15,8 @@ use crate::{
         cells::{Dates, RowReader, cell},
         file::Row,
         report::quoted,
-        table::{Entry, Table, header_key},
+        roster::PersonColumns,
+        table::{Table, header_key},
     },
     spelling::{
         date::{self, Reading, YEARS},
@@ -24,6 +25,36 @@ use crate::{
 };
 
 const LONGEST_PERIOD_DAYS: i64 = 95;
+const WORDS_FOR_PAYING: [&str; 12] = [
+    "pay",
+    "paid",
+    "payment",
+    "check",
+    "cheque",
+    "pago",
+    "pagamento",
+    "paie",
+    "paiement",
+    "zahlung",
+    "betaaldatum",
+    "bayar",
+];
+const WORDS_FOR_OTHER_DATES: [&str; 14] = [
+    "start",
+    "hire",
+    "hired",
+    "join",
+    "joined",
+    "joining",
+    "birth",
+    "dob",
+    "leaving",
+    "termination",
+    "eintritt",
+    "ingreso",
+    "admissao",
+    "embauche",
+];
 
 pub type Period = (Option<NaiveDate>, Option<NaiveDate>);
 
@@ -39,21 +70,23 @@ pub fn find_columns(table: &mut Table, report: &mut Report) {
         && table.field("pay_date").is_none()
         && rows::dated(table).next().is_some_and(is_undated)
     {
-        // People share their pay dates, and not their birthdays.
-        let is_shared = |at: &usize| table.distinct_values(*at) <= table.values(*at).len().div_ceil(3);
-        let dates = table.holding(|value| {
-            date::is_date(value) && value.contains(['-', '/', '.', ' ']) && number::loosely(value).is_none()
-        });
-        match (dates.into_iter().rfind(is_shared), table.holding(|value| is_month(&value)).into_iter().find(is_shared))
-        {
+        // People share their pay dates, and not their birthdays. One person has many pay dates, and one birthday.
+        let people: HashSet<_> = table.first_rows().map(|row| PersonColumns::of(table).cells(row)).collect();
+        let is_shared = |at: &usize| {
+            table.distinct_values(*at) <= table.values(*at).len().div_ceil(3)
+                || table.distinct_values(*at) > people.len()
+        };
+        let mut dates = table.holding(|value| date::is_date(value) && number::loosely(value).is_none());
+        dates.retain(|at| table.first_headed(&[*at], &WORDS_FOR_OTHER_DATES).is_none());
+        let paid = table.first_headed(&dates, &WORDS_FOR_PAYING).or(dates.into_iter().rfind(is_shared));
+        match (paid, table.holding(|value| is_month(&value)).into_iter().find(is_shared)) {
             (Some(column), _) => table.suggest(column, "pay_date", t::holds_dates(), report),
             (_, Some(column)) => table.suggest(column, "month", t::holds_months(), report),
             _ => {}
         }
     }
-    let summary = table.entries().find(|(entry, row)| *entry == Entry::Section && rows::is_summary(*row));
-    if let Some((_, heading)) = summary.filter(|_| table.mapping.skip_summaries.is_none()) {
-        let question = Question::new(About::Summaries, t::ask_summaries(quoted(rows::text_of(heading))));
+    if let Some(heading) = rows::first_summary(table).filter(|_| table.mapping.skip_summaries.is_none()) {
+        let question = Question::new(About::Summaries, t::ask_summaries(quoted(heading)));
         let question =
             question.choices([(YES, t::leave_them_out()), (NO, t::they_are_payslips())]).proposing(Some(YES));
         table.mapping.skip_summaries = Some(report.ask(question).as_deref() == Some(YES));
@@ -85,7 +118,8 @@ fn drop_employment_dates(table: &mut Table) {
 
 pub struct PayDates<'a> {
     columns: [Option<usize>; 3],
-    dates: [Dates<'a>; 3],
+    /// For the date fields, and for months that are written as dates.
+    dates: [Dates<'a>; 4],
     given: Option<NaiveDate>,
     /// For a file without pay dates: those that each of its periods gets.
     by_period: HashMap<When<'a>, (NaiveDate, Period)>,
@@ -99,8 +133,10 @@ impl<'a> PayDates<'a> {
         }
         let [pay_dates, starts, ends] =
             &mut [0, 1, 2].map(|at| all.iter().map(move |(row, when)| (*row, when.dates[at])));
-        let groups: [(_, &mut dyn Iterator<Item = _>); 3] =
-            [("Pay Date", pay_dates), ("Period Start", starts), ("Period End", ends)];
+        let needs_months = table.field("pay_date").is_none();
+        let months = &mut all.iter().filter(|_| needs_months).map(|(row, when)| (*row, when.month[0]));
+        let groups: [(_, &mut dyn Iterator<Item = _>); 4] =
+            [("Pay Date", pay_dates), ("Period Start", starts), ("Period End", ends), ("Month", months)];
         let mut settled = Self {
             columns: DATE_FIELDS.map(|field| table.field(field)),
             dates: Dates::settle(groups, table, today, countries, report),
@@ -140,18 +176,20 @@ impl<'a> PayDates<'a> {
             report.ask(question)
         };
         self.given = answer.as_ref().and_then(|date| date.parse().ok());
-        if answer.as_deref() == Some(PERIOD_END) {
-            let dated = |(when, (start, end))| (when, (by_calendar((start, end)).unwrap_or(end), (start, Some(end))));
-            self.by_period = periods.into_iter().map(dated).collect();
-        }
+        let given = self.given;
+        let dated =
+            |(when, (start, end))| (when, (given.or(by_calendar((start, end))).unwrap_or(end), (start, Some(end))));
+        self.by_period = periods.into_iter().filter(|(_, (start, end))| *start <= Some(*end)).map(dated).collect();
     }
 
     fn period_of(&self, When { dates, month: [month, year] }: When) -> Option<(Option<NaiveDate>, NaiveDate)> {
         let [start, end] = [1, 2].map(|at| self.dates[at].read(dates[at]).ok().flatten());
-        // A spreadsheet holds a month as its first day.
-        let first = || date::month(&format!("{month} {year}")).or_else(|| month.parse::<NaiveDate>().ok()?.with_day(1));
-        end.map(|end| (start, end))
-            .or_else(|| first().map(|first| (Some(first), first + Months::new(1) - Days::new(1))))
+        // A spreadsheet holds a month as its first day. Any other day ends a period.
+        let day = || self.dates[3].read(month).ok().flatten().or_else(|| date::month(&format!("{month} {year}")));
+        let around = |day: NaiveDate| {
+            if day.day() == 1 { (Some(day), day + Months::new(1) - Days::new(1)) } else { (None, day) }
+        };
+        end.map(|end| (start, end)).or_else(|| day().map(around))
     }
 
     pub fn of(&self, reader: &mut RowReader, when: When) -> (Option<NaiveDate>, Period) {

@@ -6,6 +6,7 @@ use portal_config::mapping::PRESETS;
 use portal_frontend::{Phrase, words as t};
 use portal_model::LineKind;
 
+use super::long::Amounts;
 use crate::{
     import::{
         report::quoted,
@@ -24,11 +25,34 @@ pub enum Meaning {
     Net,
     Gross,
     Paid,
+    /// A total of the listed lines of one side, and of others that the file does not list.
+    AllOf(Side),
     Ignored,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Earnings,
+    /// With taxes.
+    Deductions,
+}
+
+impl Side {
+    pub fn holds(self, kind: LineKind) -> bool {
+        kind == self.kind_of_rest() || (self == Self::Deductions && kind == LineKind::Tax)
+    }
+
+    pub fn kind_of_rest(self) -> LineKind {
+        if self == Self::Earnings { LineKind::Earning } else { LineKind::Deduction }
+    }
+}
+
 impl Meaning {
-    pub fn all() -> impl Iterator<Item = Self> {
+    pub fn of_columns() -> impl Iterator<Item = Self> {
+        Self::of_lines().chain([Side::Earnings, Side::Deductions].map(Self::AllOf))
+    }
+
+    pub fn of_lines() -> impl Iterator<Item = Self> {
         LineKind::ALL.iter().map(|kind| Self::Line(*kind)).chain([Self::Net, Self::Gross, Self::Paid, Self::Ignored])
     }
 
@@ -38,12 +62,14 @@ impl Meaning {
             Self::Net => "net",
             Self::Gross => "gross",
             Self::Paid => "paid",
+            Self::AllOf(Side::Earnings) => "all_earnings",
+            Self::AllOf(Side::Deductions) => "all_deductions",
             Self::Ignored => IGNORE,
         }
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::all().find(|meaning| meaning.name() == name)
+        Self::of_columns().find(|meaning| meaning.name() == name)
     }
 }
 
@@ -57,8 +83,10 @@ pub struct LineMeanings {
 impl LineMeanings {
     pub fn of(table: &Table) -> Result<Self, Phrase> {
         let meaning = |name: &String| {
-            let choices = || Phrase::joined(Meaning::all().map(Meaning::name), ", ");
-            Meaning::named(name).ok_or_else(|| t::unknown_mapped_kind(quoted(name), choices()))
+            let choices = || Phrase::joined(Meaning::of_lines().map(Meaning::name), ", ");
+            Meaning::of_lines()
+                .find(|it| it.name() == name)
+                .ok_or_else(|| t::unknown_mapped_kind(quoted(name), choices()))
         };
         let standard = PRESETS.kinds.iter().flat_map(|(kind, names)| {
             names.iter().filter_map(|name| Some((spelling::key(name), Meaning::named(kind)?)))
@@ -107,7 +135,7 @@ pub struct Wide {
 
 pub struct Layout {
     /// The amount of a row that is one line, with its kind and description beside it.
-    pub amount: Option<usize>,
+    pub amounts: Option<Amounts>,
     pub wide: Vec<Wide>,
     pub details: Vec<usize>,
     pub lines: LineMeanings,
@@ -126,12 +154,12 @@ impl Layout {
             })
         });
         let details = DETAILS.iter().flat_map(|field| table.all(field)).collect();
-        Self { amount: table.field("amount"), wide: wide.collect(), details, lines, has_net }
+        Self { amounts: Amounts::of(table), wide: wide.collect(), details, lines, has_net }
     }
 
     pub fn has_pay(&self, table: &Table) -> bool {
-        self.amount.is_some()
-            || self.wide.iter().any(|it| matches!(it.meaning, Meaning::Line(_)))
+        self.amounts.is_some()
+            || self.wide.iter().any(|it| matches!(it.meaning, Meaning::Line(_) | Meaning::AllOf(_)))
             || table.field("gross").and(table.field("net")).is_some()
     }
 }

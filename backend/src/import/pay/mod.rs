@@ -66,7 +66,7 @@ fn understand(job: &Job, table: &mut Table, roster: &Roster, report: &mut Report
     let wide = terms::columns(table);
     let may_be_money = |term: &&terms::Term| term.meaning.map_or(!term.words.is_measure, |it| it != Meaning::Ignored);
     let totals = (0..table.columns().len()).filter(|at| table.columns()[*at].year_to_date_of.is_some());
-    let long = ["amount", "year_to_date"].into_iter().filter_map(|field| table.field(field));
+    let long = ["amount", "amount_taken_off", "year_to_date"].into_iter().filter_map(|field| table.field(field));
     let money: Vec<_> =
         wide.iter().filter(may_be_money).filter_map(|term| term.column).chain(totals).chain(long).collect();
     let has_thousandths = currency::may_have_thousandths(table, &job.everyone);

@@ -11,7 +11,6 @@ use portal_model::{About, RunId, RunKind, RunNote, RunStatus, Who};
 
 use super::totals;
 use crate::{
-    db::Reader,
     import::{ATTEMPTS, Job, Report, payees::Payees, table::Table},
     payroll::{
         placement::{Overlap, Placement, Stance, place},
@@ -47,7 +46,7 @@ pub async fn place_and_store(
         let basis = runs::statuses(db).await?;
         let mut placed = Vec::new();
         for (new, fingerprint) in new_runs.iter().zip(&fingerprints) {
-            match settle(job, db, new, fingerprint, report).await {
+            match settle(job, table, new, fingerprint, report).await {
                 Err(error) if error.downcast_ref::<Error>().is_some_and(|it| it.code == Code::Conflict) => {
                     report.stop(Error::from(error).for_people())
                 }
@@ -84,12 +83,12 @@ pub async fn place_and_store(
 /// `None` while an overlap has neither an answer nor a proposal.
 async fn settle<'a>(
     job: &Job<'_>,
-    db: &Reader,
+    table: &Table,
     new: &'a NewRun<'a>,
     fingerprint: &'a str,
     report: &mut Report,
 ) -> anyhow::Result<Option<Placed<'a>>> {
-    let options = job.import.options;
+    let (db, options) = (&job.import.portal.db, job.import.options);
     let mut stance = match (options.replaces, new.kind) {
         (Some(run), _) => Stance::Corrects(run),
         (_, RunKind::OffCycle) => Stance::Extra,
@@ -98,7 +97,7 @@ async fn settle<'a>(
     };
     let mut placement = place(db, new, fingerprint, stance).await?;
     if let Placement::Unclear(overlaps) = &placement {
-        stance = match report.ask(overlap_question(new, overlaps)).as_deref() {
+        stance = match report.ask(overlap_question(new, table.mapping.employer.as_ref(), overlaps)).as_deref() {
             None => return Ok(None),
             Some("extra") => Stance::Extra,
             Some("regular") => Stance::Regular,
@@ -106,14 +105,14 @@ async fn settle<'a>(
         };
         placement = place(db, new, fingerprint, stance).await?;
     }
-    if matches!(placement, Placement::New { corrects: None, .. }) && new.slips.is_empty() {
+    if matches!(placement, Placement::New { corrects: None, .. }) && new.slips.is_empty() && !report.is_refused() {
         report.stop(t::no_pay_in_file());
     }
     let kind = if stance == Stance::Extra { RunKind::OffCycle } else { new.kind };
     Ok(Some(Placed { new, fingerprint, kind, placement }))
 }
 
-fn overlap_question(new: &NewRun, overlaps: &[Overlap]) -> Question {
+fn overlap_question(new: &NewRun, employer: Option<&String>, overlaps: &[Overlap]) -> Question {
     let are_all_extra = overlaps.iter().all(|it| it.run.kind == RunKind::OffCycle);
     let evidence = overlaps.iter().map(|it| match &it.in_other_currency {
         Some((employee, currency)) => {
@@ -121,8 +120,12 @@ fn overlap_question(new: &NewRun, overlaps: &[Overlap]) -> Question {
         }
         None => t::overlap_evidence(it.run.id.0, it.people, sum(it.net_before), sum(it.net_now)),
     });
-    let restated: Vec<_> =
-        overlaps.iter().filter(|it| it.is_restated && (it.run.kind == new.kind || are_all_extra)).collect();
+    let is_other_employers =
+        |it: &Overlap| it.run.employer.as_ref().zip(employer).is_some_and(|(theirs, own)| theirs != own);
+    let restated: Vec<_> = overlaps
+        .iter()
+        .filter(|it| it.is_restated && !is_other_employers(it) && (it.run.kind == new.kind || are_all_extra))
+        .collect();
     let proposal = match restated[..] {
         _ if overlaps.iter().any(|it| it.in_other_currency.is_some()) => None,
         [only] => Some(only.run.id.to_string()),

@@ -132,16 +132,16 @@ pub fn payslips<'a>(
     }
     let mut above = None;
     let mut figures = Vec::new();
-    for rows::Dated { row, head, when } in rows::dated(table) {
+    for dated @ rows::Dated { row, head, when, .. } in rows::dated(table) {
         let person = payees.columns.cells(head);
         let payee = above.filter(|(same, _)| *same == person).map_or_else(|| payees.index_of(head), |(_, payee)| payee);
         above = Some((person, payee));
         let mut reader = RowReader::new(table, row, report);
         let (pay_date, period) = dates.of(&mut reader, when);
-        let currency = currencies.of(&mut reader, head, payees.get(payee).as_ref().ok().copied());
+        let currency = currencies.of(&mut reader, dated, payees.get(payee).as_ref().ok().copied());
         values.figures(&mut reader, currency, &mut figures);
 
-        let is_stray = layout.amount.is_some() && payees.columns.names_nobody(head);
+        let is_stray = layout.amounts.is_some() && payees.columns.names_nobody(head);
         if is_stray {
             drafts.note_stray(row.number);
         }

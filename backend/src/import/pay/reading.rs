@@ -12,7 +12,7 @@ use portal_model::LineKind;
 
 use super::{
     arithmetic::{Arithmetic, Sum, signs_of},
-    layout::{LineMeanings, Meaning},
+    layout::{LineMeanings, Meaning, Side},
     sums::{Sign, is_near},
     terms::Term,
 };
@@ -83,7 +83,11 @@ fn ask(table: &Table, term: &Term, Reading { meaning, doubt }: Reading, report: 
     }
     let question =
         Question::new(term.topic(), if term.column.is_some() { t::ask_column(name) } else { t::ask_line(name) })
-            .choices(Meaning::all().map(|meaning| (meaning.name(), meaning_words(meaning.name()))))
+            .choices(
+                Meaning::of_columns()
+                    .filter(|it| term.column.is_some() || !matches!(it, Meaning::AllOf(_)))
+                    .map(|meaning| (meaning.name(), meaning_words(meaning.name()))),
+            )
             .proposing(Some(meaning.name()));
     let question = Question { is_required: doubt.is_some(), ..question }.evidence(doubt);
     report.ask(question).as_deref().and_then(Meaning::named).unwrap_or(meaning)
@@ -95,9 +99,7 @@ fn by_sum(arithmetic: &mut Arithmetic, sum: &Sum) -> Vec<Reading> {
         .map(|at| {
             let term = &terms[at];
             match (term.meaning, sum.signs[at]) {
-                (Some(meaning), sign) if term.is_empty() || signs_of(meaning, term.orientation()).contains(&sign) => {
-                    proved(meaning)
-                }
+                (Some(meaning), sign) if term.is_empty() || signs_of(meaning, term).contains(&sign) => proved(meaning),
                 (None, _) if sum.net.contains(&at) && term.words.is_net => proved(Meaning::Net),
                 (None, _) if sum.net.contains(&at) => proposed(Meaning::Net, t::others_add_up_to_it()),
                 (None, _) if term.is_empty() => proved(by_words(term)),
@@ -107,13 +109,14 @@ fn by_sum(arithmetic: &mut Arithmetic, sum: &Sum) -> Vec<Reading> {
         })
         .collect();
     check_gross(arithmetic, sum, &mut readings);
+    for side in [Side::Earnings, Side::Deductions] {
+        find_lines_inside_total(arithmetic, sum, side, &mut readings);
+    }
     readings
 }
 
 fn inside_the_net(term: &Term, sign: Sign, whole: Option<&Term>) -> Reading {
-    let is_line = |kind: &LineKind| {
-        *kind != LineKind::NonCash && signs_of(Meaning::Line(*kind), term.orientation()).contains(&sign)
-    };
+    let is_line = |kind: &LineKind| *kind != LineKind::NonCash && signs_of(Meaning::Line(*kind), term).contains(&sign);
     let adds = sign * term.orientation() > 0;
     match term.words.kinds.first() {
         Some(kind) if is_line(kind) && term.meaning.is_none() && !term.words.rule_out_a_line() => {
@@ -131,7 +134,7 @@ fn inside_the_net(term: &Term, sign: Sign, whole: Option<&Term>) -> Reading {
 fn outside_the_net(arithmetic: &mut Arithmetic, sum: &Sum, at: usize) -> Reading {
     let terms = arithmetic.terms;
     let Term { words, meaning, .. } = &terms[at];
-    let named = words.kinds.first().copied().filter(|kind| signs_of(Meaning::Line(*kind), 1).contains(&0));
+    let named = words.kinds.first().copied().filter(|kind| signs_of(Meaning::Line(*kind), &terms[at]).contains(&0));
     if meaning.is_none() && words.rule_out_a_line() {
         return proved(Meaning::Ignored);
     }
@@ -187,10 +190,52 @@ fn check_gross(arithmetic: &Arithmetic, sum: &Sum, readings: &mut [Reading]) {
     if is_gross_with(&|_| 0.0) {
         return;
     }
+    // Unpaid leave is a negative earning, and stands before the gross.
+    let is_negative_earning =
+        |at: &usize| *at < gross && sum.signs[*at] > 0 && terms[*at].orientation() < 0 && readings[*at].doubt.is_some();
+    let negative: Vec<_> =
+        read_as(&[Meaning::Line(LineKind::Deduction)]).into_iter().filter(is_negative_earning).collect();
+    let unpaid = arithmetic.total_of(&negative);
+    if is_gross_with(&|row| unpaid[row]) {
+        return negative.into_iter().for_each(|at| readings[at] = proposed(EARNING, t::lowers_the_gross()));
+    }
     let fills_the_gap = |at: &usize| readings[*at].doubt.is_some() && is_gross_with(&|row| terms[*at].values[row]);
     match read_as(&[Meaning::Ignored]).into_iter().find(fills_the_gap) {
         Some(at) => readings[at] = proposed(NON_CASH, t::in_gross_and_not_in_net()),
         None => readings[gross] = proposed(Meaning::Ignored, t::gross_is_not_the_earnings()),
+    }
+}
+
+/// A file may list a tax beside a total of deductions that holds it, and more that it does not list.
+fn find_lines_inside_total(arithmetic: &Arithmetic, sum: &Sum, side: Side, readings: &mut [Reading]) {
+    let terms = arithmetic.terms;
+    let is_total = |term: &Term| match term.meaning {
+        Some(meaning) => meaning == Meaning::Gross && side == Side::Earnings,
+        None => term.words.is_sum && term.words.kinds.first().is_some_and(|kind| side.holds(*kind)),
+    };
+    let listed =
+        arithmetic.those(|term| term.column.is_some() && term.likely_kind().is_some_and(|kind| side.holds(kind)));
+    let is_of_side = |at: &usize| {
+        sum.signs[*at] != 0
+            && (is_total(&terms[*at]) || matches!(readings[*at].meaning, Meaning::Line(kind) if side.holds(kind)))
+    };
+    let [total] = (0..terms.len()).filter(is_of_side).collect::<Vec<_>>()[..] else { return };
+    let fits =
+        |(parts, whole): (&f64, &f64)| is_near(*parts, *whole) || (parts.abs() < whole.abs() && parts * whole >= 0.0);
+    if listed.is_empty()
+        || !is_total(&terms[total])
+        || !arithmetic.total_of(&listed).iter().zip(&terms[total].values).all(fits)
+    {
+        return;
+    }
+    readings[total] = proposed(Meaning::AllOf(side), t::is_total_with_unlisted());
+    for at in listed {
+        let meaning = terms[at].likely_kind().map_or(Meaning::Ignored, Meaning::Line);
+        readings[at] = if terms[at].meaning.is_some() {
+            proved(meaning)
+        } else {
+            proposed(meaning, t::is_inside_total(quoted(&terms[total].name)))
+        };
     }
 }
 
@@ -225,6 +270,8 @@ fn without_a_net(arithmetic: &mut Arithmetic, is_long: bool) -> Vec<Reading> {
     let terms = arithmetic.terms;
     let in_gross = arithmetic.of_gross().map(|sum| sum.signs);
     let has_gross = terms.iter().any(|term| term.meaning == Some(Meaning::Gross));
+    // Where what is taken off is negative, the rest adds.
+    let is_signed = terms.iter().any(|term| term.orientation() < 0);
     // A subtotal stands for its kind where the file has no finer detail.
     let stands_alone = |kind: LineKind| {
         let is_detail = |other: LineKind| other == kind || (kind, other) == (LineKind::Deduction, LineKind::Tax);
@@ -239,6 +286,9 @@ fn without_a_net(arithmetic: &mut Arithmetic, is_long: bool) -> Vec<Reading> {
         _ if in_gross.as_ref().is_some_and(|signs| signs[at] > 0) => proposed(EARNING, t::is_part_of_gross()),
         (_, Some(kind)) if term.words.is_sum && !term.words.rule_out_a_line() && stands_alone(*kind) => {
             proposed(Meaning::Line(*kind), t::no_net_to_check())
+        }
+        _ if is_signed && term.words.say_nothing() && term.orientation() > 0 && is_long == term.column.is_none() => {
+            proposed(EARNING, t::no_net_to_check())
         }
         _ => proposed(by_words(term), t::no_net_to_check()),
     };

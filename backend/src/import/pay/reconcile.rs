@@ -65,7 +65,7 @@ pub fn checked<'a>(
                         .push((date, NewSlip { employee, currency, period, net, lines, to_date, details, country }));
                 }
                 Err((row, fault)) => {
-                    let column = table.header(table.field("net").or(layout.amount));
+                    let column = table.header(table.field("net").or(layout.amounts.map(|it| it.column)));
                     report.problem(row, column, t::fault_of_payslip(employee.id.as_str(), date.to_string(), fault));
                 }
             },

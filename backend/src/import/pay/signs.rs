@@ -48,6 +48,7 @@ pub fn settle(drafts: &mut Drafts, table: &Table, report: &mut Report) {
         () if all > as_written && all >= some => Turn::All,
         () if some > as_written => Turn::MostlyNegative,
         () if as_written > all || balances.values().sum::<i64>() >= 0 => Turn::None,
+        () if table.field("amount_taken_off").is_some() => Turn::All,
         () if table.mapping.negative_deductions.unwrap_or_else(|| reduce_pay(report)) => Turn::All,
         () => Turn::None,
     };

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use portal_frontend::{Phrase, words as t};
-use portal_model::{Currency, Money, NotMoney};
+use portal_model::{Currency, Money, NotMoney, UNLISTED_LINE};
 
 use super::layout::{Layout, Meaning, Wide};
 use crate::{
@@ -56,9 +56,8 @@ impl<'a, 'l> Values<'a, 'l> {
         self.layout.details.iter().filter_map(move |&at| {
             let (column, value) = (&self.table.columns()[at], row.cell(at));
             let is_tax_code = column.target == Some("tax_code");
-            let is_nothing = spelling::is_placeholder(value)
-                || (!is_tax_code && !value.bytes().any(|byte| (b'1'..=b'9').contains(&byte)));
-            let line = if is_tax_code || self.layout.amount.is_none() { "" } else { cell(row, self.description) };
+            let is_nothing = spelling::is_placeholder(value) || (!is_tax_code && !number::is_nonzero(value));
+            let line = if is_tax_code || self.layout.amounts.is_none() { "" } else { cell(row, self.description) };
             (!is_nothing && value.len() <= LONGEST_DETAIL).then_some(NewDetail { line, label: &column.header, value })
         })
     }
@@ -73,8 +72,18 @@ impl<'a, 'l> Values<'a, 'l> {
         let row = reader.row;
         let layout = self.layout;
         figures.clear();
-        if let Some(column) = layout.amount.filter(|column| layout.wide.is_empty() || !row.cell(*column).is_empty()) {
-            figures.extend(self.described_figure(reader, column, currency));
+        if let Some(amounts) = layout.amounts {
+            let (column, sign) = amounts.in_row(row);
+            if amounts.has_both(row) {
+                reader.fault(Some(column), t::line_has_two_amounts());
+            }
+            if layout.wide.is_empty() || !row.cell(column).is_empty() {
+                // Such a line is read as negative, and turned with the others that are. A total keeps its sign.
+                let signed = |it: Figure<'a>| {
+                    if matches!(it.meaning, Meaning::Line(_)) { Figure { amount: it.amount * sign, ..it } } else { it }
+                };
+                figures.extend(self.described_figure(reader, column, currency).map(signed));
+            }
         }
         for &Wide { column, meaning, year_to_date } in &layout.wide {
             let mut read = |column| reader.optional(Some(column), |_| self.amount(row, column, currency));
@@ -89,6 +98,14 @@ impl<'a, 'l> Values<'a, 'l> {
             let was_rounded = was_rounded == Some(true);
             figures.extend(amount.map(|amount| Figure { meaning, description, amount, year_to_date, was_rounded }));
         }
+        for at in 0..figures.len() {
+            let Meaning::AllOf(side) = figures[at].meaning else { continue };
+            let listed = figures.iter().filter(|it| matches!(it.meaning, Meaning::Line(kind) if side.holds(kind)));
+            let amount = figures[at].amount - listed.map(|it| it.amount).sum::<i64>();
+            let meaning = if amount == 0 { Meaning::Ignored } else { Meaning::Line(side.kind_of_rest()) };
+            figures[at] = Figure { meaning, description: UNLISTED_LINE, amount, year_to_date: None, ..figures[at] };
+        }
+        figures.retain(|figure| figure.meaning != Meaning::Ignored);
     }
 
     /// The amount in `column`, which the row's kind and description explain.

@@ -27,7 +27,7 @@ const USUAL_STATED_LEAVERS: usize = 2;
 /// Last days this near count as leaving. Later ones are more likely fixed terms.
 const SOON: Days = Days::new(31);
 
-/// Whoever is given somebody's ID would see their pay and requests.
+/// Whoever is given somebody's ID would see their pay and requests, and hold their roles.
 pub async fn ask_about_reused_ids(
     db: &Reader,
     table: &Table,
@@ -47,9 +47,14 @@ pub async fn ask_about_reused_ids(
             Some(_) => has_another_address(old, new),
             None => has_another_address(old, new) || !old.standing.has_access() || !shares_a_word(old, &new.name),
         };
-        if !seems_another
-            || !(payroll::runs::has_pay(db, &new.id).await? || requests::store::has_requests(db, &new.id).await?)
-        {
+        let has_anything = async || {
+            anyhow::Ok(
+                has_secrets(db, old).await?
+                    || requests::store::has_requests(db, &old.id).await?
+                    || !roles::of(db, &old.id).await?.is_empty(),
+            )
+        };
+        if !seems_another || !has_anything().await? {
             continue;
         }
         let named = |it: &Employee| {
@@ -80,7 +85,7 @@ pub async fn keep_what_leads_to_pay(
         let Some(old) = before.get(new.id.as_str()) else { continue };
         // Clearing one counts too, because that frees it for another record.
         let changed = (has_another_address(old, new), old.payroll_number != new.payroll_number);
-        if changed != (false, false) && payroll::runs::has_pay(db, &new.id).await? {
+        if changed != (false, false) && has_secrets(db, old).await? {
             addresses.extend(changed.0.then_some(&old.id));
             numbers.extend(changed.1.then_some(&old.id));
             (new.email, new.payroll_number) = (old.email.clone(), old.payroll_number.clone());
@@ -89,6 +94,13 @@ pub async fn keep_what_leads_to_pay(
     report.summary.extend((!addresses.is_empty()).then(|| t::email_not_changed(listed(addresses.into_iter()))));
     report.summary.extend((!numbers.is_empty()).then(|| t::payroll_number_not_changed(listed(numbers.into_iter()))));
     Ok(())
+}
+
+/// Whether their sign-in opens anything that an admin may not see.
+async fn has_secrets(db: &Reader, person: &Employee) -> anyhow::Result<bool> {
+    Ok(person.private_fields.is_some()
+        || payroll::runs::has_pay(db, &person.id).await?
+        || roles::of(db, &person.id).await?.contains(&Role::Payroll))
 }
 
 pub async fn ask_about_leavers(
@@ -116,10 +128,17 @@ pub async fn ask_about_leavers(
     }
 
     let admins = roles::holders_of(db, Role::Admin).await?;
-    let is_going = |it: &&Employee| !it.standing.has_access() || leaves_soon(it);
-    let going: Vec<_> =
-        after.iter().map(|it| &it.employee).filter(|it| admins.contains(&it.id)).filter(is_going).collect();
-    if going.len() == admins.len() && leaving.iter().any(|it| admins.contains(&it.employee.id)) {
+    let everyone = || after.iter().map(|it| &it.employee);
+    // Sign-in finds a person by their address, and refuses one that several people have.
+    let loses_address = |new: &Employee| {
+        let is_shared =
+            || everyone().filter(|it| it.standing.has_access() && !has_another_address(it, new)).count() > 1;
+        before[new.id.as_str()].email.is_some() && (new.email.is_none() || is_shared())
+    };
+    let is_going = |it: &&Employee| !it.standing.has_access() || leaves_soon(it) || loses_address(it);
+    let going: Vec<_> = everyone().filter(|it| admins.contains(&it.id)).filter(is_going).collect();
+    let is_news = |it: &&Employee| loses_address(it) || leaving.iter().any(|planned| planned.employee.id == it.id);
+    if going.len() == admins.len() && going.iter().any(is_news) {
         let question = Question::new(About::LastAdmin, t::ask_last_admin(listed(going.iter().map(|it| &it.name))));
         report.ask(question.evidence([t::last_admin_consequence()]).choices([(YES, t::go_ahead())]));
     }

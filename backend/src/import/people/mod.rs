@@ -3,6 +3,7 @@
 mod changes;
 mod columns;
 mod guards;
+mod leaver_columns;
 mod managers;
 mod plan;
 mod record;
@@ -25,6 +26,7 @@ type ById<'a> = HashMap<&'a str, &'a Employee>;
 
 pub async fn import(job: &mut Job<'_>, table: &mut Table, report: &mut Report) -> anyhow::Result<()> {
     columns::find(table, report);
+    leaver_columns::ask(table, report);
     if report.is_stopped() {
         return Ok(());
     }

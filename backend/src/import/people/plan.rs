@@ -15,7 +15,7 @@ use crate::{
         file::Row,
         report::{listed, quoted},
         roster::Roster,
-        table::{Entry, IGNORE, Table},
+        table::{IGNORE, Table},
     },
     people::{Employee, store::email_key},
     spelling::is_placeholder,
@@ -91,10 +91,8 @@ fn do_missing_stay(unlisted: &[&Employee], has_unknown_row: bool, report: &mut R
 
 /// Notes the headings that are passed over. Gives whether one of them is really a person's row that was cut short.
 fn check_sections(table: &Table, roster: &Roster, report: &mut Report) -> bool {
-    let sections = table.entries().filter(|(entry, _)| *entry == Entry::Section);
-    let headings = sections.filter_map(|(_, row)| Some((row.number, row.filled().next()?.1)));
     let (cut, headings): (Vec<_>, Vec<_>) =
-        headings.partition(|(_, text)| roster.by_id(text).is_ok() || !roster.named(text).is_empty());
+        table.sections().partition(|(_, text)| roster.by_id(text).is_ok() || !roster.named(text).is_empty());
     cut.iter().for_each(|(row, text)| report.problem(*row, "", t::row_has_only(quoted(text))));
     report.notes.extend(
         (!headings.is_empty()).then(|| t::headings_passed_over(listed(headings.iter().map(|(_, text)| quoted(text))))),
@@ -176,6 +174,10 @@ fn read_by_id<'a>(
 
 /// The record that all of an ID's rows give. A row that is merely repeated is no problem.
 fn agreed<'a>(id: &str, mut listings: Vec<Listing<'a>>, table: &Table, report: &mut Report) -> Option<Planned<'a>> {
+    // Some systems give each of a rehire's employments a row.
+    let start = |listing: &Listing| listing.record.as_ref()?.starts_on;
+    let latest = listings.iter().filter_map(start).max();
+    listings.retain(|listing| !(listing.has_left && start(listing).is_some_and(|own| Some(own) < latest)));
     let managers = |row: Row<'a>| ["manager_id", "manager"].map(|field| cell(row, table.field(field)));
     if listings
         .windows(2)

@@ -1,7 +1,7 @@
 //! Reads one employee's record from a row. A column that the file lacks leaves its field as it is, and an empty
 //! cell clears it.
 
-use chrono::{DateTime, Datelike, Months, NaiveDate, Utc};
+use chrono::{DateTime, Datelike, Days, Months, NaiveDate, Utc};
 use portal_config::TimeZone;
 use portal_frontend::{Phrase, words as t};
 use portal_model::{Currency, EmergencyContact, EmployeeId, Labelled, Standing};
@@ -20,6 +20,8 @@ use crate::{
     spelling,
 };
 
+/// A leaver's hire date that moves to within this time is a new employment, and an older one is a correction.
+const RECENT: Days = Days::new(92);
 /// A last day longer ago than this is a contract's future end, written with a two-digit year.
 const OLDEST_LEAVING_YEARS: i32 = 70;
 
@@ -39,9 +41,10 @@ impl<'a> Records<'a> {
         let actor = job.import.actor;
         let stated = table.field("country").map(|column| table.values(column)).unwrap_or_default();
         let stored = job.everyone.iter().filter_map(|it| it.country.as_deref());
-        let countries: Vec<_> = stated.into_iter().filter_map(|text| -> Option<&str> { spelling::country(text) }).chain(stored).collect();
-        let columns = ["hire_date", "rehire_date", "end_date"].map(|field| table.field(field));
-        let [hired, rehired, ended] = Dates::of_columns(columns, table, rows, actor.today, &countries, report);
+        let countries: Vec<_> =
+            stated.into_iter().filter_map(|text| -> Option<&str> { spelling::country(text) }).chain(stored).collect();
+        let fields = ["hire_date", "rehire_date", "end_date"];
+        let [hired, rehired, ended] = Dates::of_fields(fields, table, rows, actor.today, &countries, report);
         Self {
             table,
             person: PersonColumns::of(table),
@@ -146,16 +149,23 @@ impl<'a> Records<'a> {
     /// A fault in these cells says nothing of who has left, while one in another cell does not matter to it.
     fn read_employment(&self, reader: &mut RowReader, employee: &mut Employee) {
         let is_rest_sound = std::mem::replace(&mut reader.is_sound, true);
-        let stored_start = employee.starts_on;
+        let (stored_start, stored_last_day) = (employee.starts_on, employee.leaves_on);
         let mut rehired = employee.starts_on.filter(|first| Some(*first) != employee.hire_date);
         self.update(reader, "hire_date", &mut employee.hire_date, |text| self.hired.read(text));
         self.update(reader, "rehire_date", &mut rehired, |text| self.rehired.read(text));
-        self.update(reader, "end_date", &mut employee.leaves_on, |text| self.read_last_day(text));
+        if self.table.field("end_date").is_some() {
+            let days =
+                self.table.all("end_date").filter_map(|at| reader.optional(Some(at), |text| self.read_last_day(text)));
+            employee.leaves_on = days.max();
+        }
         employee.starts_on = employee.hire_date.max(rehired);
         let is_employed = self.statuses.of(reader.row);
         // Being listed is not enough to bring a leaver back, since many reports list everyone who ever worked here.
-        let starts_again = stored_start.is_some() && employee.starts_on > stored_start.max(employee.leaves_on);
-        let may_be_back = is_employed.is_some() || self.table.field("end_date").is_some() || starts_again;
+        let starts_again = employee.starts_on > stored_start
+            && employee.starts_on > stored_last_day.or(Some(self.today_of(employee) - RECENT));
+        let may_be_back = is_employed.is_some()
+            || (stored_last_day.is_some() && employee.leaves_on != stored_last_day)
+            || starts_again;
         if reader.is_sound {
             employee.standing = match (is_employed, employee.standing) {
                 (Some(false), _) => Standing::Left,
@@ -177,7 +187,7 @@ impl<'a> Records<'a> {
 fn address<'a>(street: &str, parts: impl Iterator<Item = &'a str>) -> String {
     let has_digit = |part: &str| part.contains(|letter: char| letter.is_ascii_digit());
     let parts: Vec<_> =
-        parts.filter(|part| !spelling::is_placeholder(part) && !street.contains(&format!(" {part}"))).collect();
+        parts.filter(|part| !spelling::is_placeholder(part) && !street.contains(&format!(", {part}"))).collect();
     let is_code = |at: usize| parts[at].starts_with(|letter: char| letter.is_ascii_digit()) && !parts[at].contains(' ');
     let is_house_number = |at: usize| at == 0 && is_code(at) && parts[at].len() < 4 && !has_digit(street);
     let mut address = street.to_owned();

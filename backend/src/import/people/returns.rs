@@ -34,7 +34,7 @@ pub fn settle(people: &mut [Planned], before: &ById, table: &Table, records: &Re
             }
             // A file that lags behind must not let a leaver back in.
             Some(true) => kept_out.push((employee, stored)),
-            None if table.field("end_date").is_none() => kept_out.push((employee, stored)),
+            None if !records.statuses.has_last_day(row) => kept_out.push((employee, stored)),
             _ => {}
         }
     }

@@ -3,7 +3,7 @@
 use portal_config::mapping::{Mapping, PRESETS};
 use portal_frontend::{
     Phrase,
-    pages::{Question, meaning_words},
+    pages::{Question, column_words, meaning_words},
     words as t,
 };
 use portal_model::{About, LineKind};
@@ -15,9 +15,9 @@ use crate::import::{
 };
 
 /// Any number of columns can be one of these.
-const LISTS: [&str; 6] = [IGNORE, "address_part", "private", "hours", "rate", "tax_code"];
+const LISTS: [&str; 7] = [IGNORE, "balance_of_type", "address_part", "private", "hours", "rate", "tax_code"];
 /// Several columns can be one of these if somebody says so.
-const SHARED: [&str; 3] = ["net", "status", "has_left"];
+const SHARED: [&str; 4] = ["net", "status", "has_left", "end_date"];
 /// An answer outranks every preset.
 const ANSWERED: usize = 0;
 
@@ -61,8 +61,7 @@ impl Table {
         let mut meanings = Vec::new();
         let lines = LineKind::ALL.iter().map(|kind| kind.name()).filter(|_| self.kind == Kind::Pay);
         let fields = self.kind.vocabularies().into_iter().flat_map(|fields| fields.keys()).map(String::as_str);
-        let private = (self.kind == Kind::People).then_some("private");
-        for meaning in [IGNORE].into_iter().chain(lines).chain(private).chain(fields) {
+        for meaning in [IGNORE].into_iter().chain(lines).chain(fields) {
             if !meanings.contains(&meaning) {
                 meanings.push(meaning);
             }
@@ -73,7 +72,7 @@ impl Table {
     /// Asks what a column is, with every meaning to choose from.
     pub fn question_about(&self, column: usize, text: Phrase) -> Question {
         let Column { name, .. } = &self.columns()[column];
-        let choices = self.meanings().into_iter().map(|meaning| (meaning, meaning_words(meaning)));
+        let choices = self.meanings().into_iter().map(|meaning| (meaning, column_words(self.kind.name(), meaning)));
         Question::new(About::Column.of(name), text).choices(choices)
     }
 
@@ -127,8 +126,11 @@ impl Table {
                 self.settle_column(at, self.question_about(at, text).proposing(Some(IGNORE)), report);
             }
         }
-        let is_kept_as_text =
-            |it: &&Column| it.target.is_some_and(|target| target != IGNORE && LISTS.contains(&target));
+        // As somebody's ID it is only looked up, and an amount under such a header is no such number.
+        let is_looked_up = |target: &str| {
+            [IGNORE, "employee_id"].contains(&target) || (self.kind == Kind::Pay && !LISTS.contains(&target))
+        };
+        let is_kept_as_text = |it: &&Column| it.is_answered && it.target.is_some_and(|target| !is_looked_up(target));
         if let Some(column) = self.columns().iter().filter(is_kept_as_text).find(|it| it.is_refused) {
             return Err(t::column_is_refused(quoted(&column.header)));
         }

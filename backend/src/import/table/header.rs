@@ -1,7 +1,7 @@
 //! Finds the sheet that holds the table, its header, and its columns.
 
 use std::{
-    collections::{BTreeSet, HashSet},
+    collections::{BTreeSet, HashMap, HashSet},
     ops::Range,
 };
 
@@ -71,7 +71,7 @@ pub fn header_key(header: &str) -> String {
     spelling::key(currency_suffix(header).map_or(header, |(rest, _)| rest))
 }
 
-fn currency_suffix(header: &str) -> Option<(&str, Currency)> {
+pub fn currency_suffix(header: &str) -> Option<(&str, Currency)> {
     let (rest, mark) = header.trim_end().strip_suffix(')')?.rsplit_once('(')?;
     Some((rest, number::currency_named(mark)?))
 }
@@ -93,7 +93,7 @@ impl Grid {
         if sheets.is_empty() {
             return Err(t::file_is_empty());
         }
-        let Some(at) = choose_sheet(&sheets, &known, sources, report) else { return Ok(None) };
+        let Some(at) = choose_sheet(kind, &sheets, &known, sources, report) else { return Ok(None) };
         let mut sheet = sheets.swap_remove(at);
         drop(sheets);
         if let Some(turned) = reshape::people_as_rows(&sheet, score(&sheet).unwrap_or_default().0, &known, limit)? {
@@ -103,7 +103,7 @@ impl Grid {
         let header_at = known.header_of(&sheet).map_or(0, |(.., at)| at);
         let header_rows = stacked(&sheet, header_at, &known);
         let sheet = reshape::groups_filled(&sheet, header_rows.end, limit)?.unwrap_or(sheet);
-        Ok(Some(Self { file_name, columns: columns_of(&sheet, &header_rows), sheet, header_rows }))
+        Ok(Some(Self { file_name, columns: columns_of(&sheet, &header_rows, &known), sheet, header_rows }))
     }
 
     pub fn header_keys(&self) -> BTreeSet<String> {
@@ -115,7 +115,13 @@ impl Grid {
     }
 }
 
-fn choose_sheet(sheets: &[Sheet], known: &Known, sources: &[Source], report: &mut Report) -> Option<usize> {
+fn choose_sheet(
+    kind: Option<Kind>,
+    sheets: &[Sheet],
+    known: &Known,
+    sources: &[Source],
+    report: &mut Report,
+) -> Option<usize> {
     if sheets.len() == 1 {
         return Some(0);
     }
@@ -125,12 +131,26 @@ fn choose_sheet(sheets: &[Sheet], known: &Known, sources: &[Source], report: &mu
         let mut fitting = (0..sheets.len()).filter(|at| fits(*at));
         fitting.next().filter(|_| fitting.next().is_none()).map(|at| &sheets[at].name)
     };
-    let remembered = only(&|at| sources.iter().any(|source| source.mapping.sheet.as_ref() == Some(&sheets[at].name)));
-    // A sheet with most of the best one's columns may hold more of the same data.
-    let settled = remembered.or(only(&|at| scores[at] * 2 > best || scores[at] == best));
+    // Next month's workbook may still have this month's sheet, so a dated name is never taken again.
+    let is_remembered = |name: &String| {
+        let chose_it = |source: &Source| {
+            kind.is_none_or(|kind| kind == source.kind) && source.mapping.sheet.as_ref() == Some(name)
+        };
+        sources.iter().any(chose_it) && !spelling::words(name).split(' ').any(date::may_be_part)
+    };
+    // A sheet with most of the best one's columns may hold more of the same data. A short one may list leavers.
+    let is_full = |at: usize| scores[at] * 2 > best || scores[at] == best;
+    let is_rival = |at: usize| is_full(at) || (kind == Some(Kind::People) && scores[at] > 0);
+    let settled = only(&|at| is_remembered(&sheets[at].name)).or(only(&is_rival));
+    let longest = (0..sheets.len()).filter(|at| is_full(*at)).map(|at| sheets[at].len()).max();
+    let are_dated = sheets
+        .iter()
+        .filter(|sheet| spelling::words(&sheet.name).split(' ').any(|word| date::month_number(word).is_some()))
+        .count()
+        > 1;
+    let likely = only(&|at| is_full(at) && Some(sheets[at].len()) == longest).filter(|_| !are_dated);
     let choices = sheets.iter().map(|sheet| (&sheet.name, t::sheet_with_rows(&sheet.name, sheet.len())));
-    let question = Question::new(About::Sheet, t::ask_sheet()).choices(choices);
-    let question = question.proposing(settled.or(only(&|at| scores[at] == best)));
+    let question = Question::new(About::Sheet, t::ask_sheet()).choices(choices).proposing(settled.or(likely));
     let name = report.ask(Question { is_required: settled.is_none(), ..question })?;
     sheets.iter().position(|sheet| sheet.name == name)
 }
@@ -157,16 +177,19 @@ fn stacked(sheet: &Sheet, at: usize, known: &Known) -> Range<usize> {
     }
     let heads_columns = |above: Row| {
         let starts_inside = above.filled().next().is_some_and(|(column, _)| column > first);
-        starts_inside || (first > 0 && above.filled().any(|(column, cell)| column < first && known.has(cell)))
+        let has_spans = above.filled().nth(1).is_some() && above.filled().count() < above.width();
+        starts_inside
+            || has_spans
+            || (first > 0 && above.filled().any(|(column, cell)| column < first && known.has(cell)))
     };
     if at > 0 && heads_columns(sheet.row(at - 1)) && is_pair(at - 1) { at - 1..at + 1 } else { at..at + 1 }
 }
 
 /// Cells under no header are columns too, unless a text file's header line ends before them.
-fn columns_of(sheet: &Sheet, header_rows: &Range<usize>) -> Vec<Column> {
+fn columns_of(sheet: &Sheet, header_rows: &Range<usize>, known: &Known) -> Vec<Column> {
     let (upper, lower) = (sheet.row(header_rows.start), sheet.row(header_rows.end - 1));
     let widest = sheet.rows().skip(header_rows.start).map(Row::width).max().unwrap_or(0);
-    let mut names = HashSet::new();
+    let mut times_seen = HashMap::<_, usize>::new();
     let mut group = "";
     let column = |at: usize| {
         group = Some(upper.cell(at)).filter(|heading| !heading.is_empty()).unwrap_or(group);
@@ -174,11 +197,16 @@ fn columns_of(sheet: &Sheet, header_rows: &Range<usize>) -> Vec<Column> {
         let is_repeated = is_grouped && lower.filled().any(|(other, text)| other != at && text == lower.cell(at));
         let text = match lower.cell(at) {
             "" => upper.cell(at).to_owned(),
-            own if is_repeated => format!("{group} {own}").trim().to_owned(),
+            own if is_repeated || (is_grouped && !known.has(own) && known.has(&format!("{group} {own}"))) => {
+                format!("{group} {own}").trim().to_owned()
+            }
             own => own.to_owned(),
         };
         let header = if text.is_empty() { format!("Column {}", at + 1) } else { clip(&text, LONGEST_HEADER_BYTES) };
-        let name = if names.insert(header.to_lowercase()) { header.clone() } else { format!("{header} ({})", at + 1) };
+        let name = match times_seen.entry(header.to_lowercase()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => header.clone(),
+            count => format!("{header} ({count})"),
+        };
         Column {
             header,
             name,

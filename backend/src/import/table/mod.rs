@@ -9,7 +9,7 @@ mod refused;
 mod reshape;
 
 pub use entries::Entry;
-pub use header::{Grid, header_key};
+pub use header::{Grid, currency_suffix, header_key};
 use portal_config::mapping::{DateOrder, DecimalMark, Mapping};
 use portal_frontend::words as t;
 use portal_model::Currency;
@@ -25,7 +25,7 @@ const SAMPLE_ROWS: usize = 200;
 pub struct Column {
     /// `Column 7` where the file gives none.
     pub header: String,
-    /// What questions and mappings call it: its header, and its position too if an earlier column has that header.
+    /// What questions and mappings call it: its header, with a count if an earlier column has that header too.
     pub name: String,
     /// The heading that it shares with its neighbours, in a header of two rows.
     pub group: String,
@@ -118,6 +118,12 @@ impl Table {
 
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> + Clone {
         self.entries().filter(|(entry, _)| *entry == Entry::Data).map(|(_, row)| row)
+    }
+
+    /// The row number and the text of each heading among the rows.
+    pub fn sections(&self) -> impl Iterator<Item = (u32, &str)> {
+        let headings = self.entries().filter(|(entry, _)| *entry == Entry::Section);
+        headings.filter_map(|(_, row)| Some((row.number, row.filled().last()?.1)))
     }
 
     pub fn first_rows(&self) -> impl Iterator<Item = Row<'_>> + Clone {

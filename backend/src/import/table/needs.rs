@@ -14,11 +14,15 @@ use crate::{
     import::{
         Report,
         answers::{NO, YES},
+        file::Row,
         report::{listed, quoted},
         roster::{PersonColumns, Roster},
     },
     spelling::{self, date, number},
 };
+
+const WORDS_FOR_OTHER_PEOPLE: [&str; 8] =
+    ["manager", "supervisor", "approver", "approved", "by", "reports", "vorgesetzter", "contact"];
 
 impl Table {
     /// The unassigned columns in which most values pass `test`.
@@ -53,8 +57,11 @@ impl Table {
 
     /// Of `columns`, the first whose header has one of `words`.
     pub fn first_headed(&self, columns: &[usize], words: &[&str]) -> Option<usize> {
-        let has_word =
-            |at: &usize| words.iter().any(|word| spelling::has_phrase(&spelling::words(self.header(Some(*at))), word));
+        let has_word = |at: &usize| {
+            words.iter().any(|word| {
+                spelling::has_phrase(&spelling::words(&spelling::split_at_capitals(self.header(Some(*at)))), word)
+            })
+        };
         columns.iter().copied().find(has_word)
     }
 
@@ -96,9 +103,23 @@ impl Table {
     /// Finds the columns that say whose pay or leave a row is.
     pub fn need_people(&mut self, roster: &Roster, report: &mut Report) {
         let people = PersonColumns::of(self);
+        // Beside IDs, names matter only where they show that the IDs are another system's.
+        let is_needed = |at: &usize| {
+            let with_names = PersonColumns { name: Some(*at), ..people };
+            let disagree = |row: &Row| {
+                roster.by_id_in(*row, &with_names).is_err() && !roster.named_alike(row.cell(*at)).is_empty()
+            };
+            let are_own = self.first_headed(&[*at], &WORDS_FOR_OTHER_PEOPLE).is_none();
+            are_own
+                && if people.id.is_some() {
+                    self.first_rows().any(|row| disagree(&row))
+                } else {
+                    people.email.is_none()
+                }
+        };
         if people.name_column().is_none()
-            && people.id.or(people.email).is_none()
-            && let Some(&column) = self.holding(|value| !roster.named_alike(value).is_empty()).first()
+            && let Some(column) =
+                self.holding(|value| !roster.named_alike(value).is_empty()).into_iter().find(is_needed)
         {
             self.suggest(column, "name", t::holds_names(), report);
         }

@@ -3,15 +3,17 @@
 use portal_config::mapping::Mapping;
 use portal_frontend::{
     Phrase,
-    pages::{Choice, PreviewColumn, meaning_words},
+    pages::{Choice, PreviewColumn, column_words},
     words as t,
 };
 use portal_model::About;
+use rust_decimal::Decimal;
 
 use super::{Column, Grid, IGNORE, Table};
 use crate::{
     import::{Kind, Report, file::Row, report::quoted},
     paging::clip,
+    spelling::number,
 };
 
 const ROWS_SHOWN: usize = 5;
@@ -38,12 +40,16 @@ impl Table {
         let choices: Vec<_> = self
             .meanings()
             .into_iter()
-            .map(|meaning| Choice { value: meaning.into(), label: meaning_words(meaning) })
+            .map(|meaning| Choice { value: meaning.into(), label: column_words(self.kind.name(), meaning) })
             .collect();
         for (at, column) in self.columns().iter().enumerate() {
             let target = column.target.or((self.stand_in_id == Some(at)).then_some("employee_id"));
-            let is_plain =
-                self.kind != Kind::Pay && target.is_some_and(|target| ![IGNORE, "private"].contains(&target));
+            // Choosing another meaning for a column of salaries must not show them.
+            let is_large = |value: &&str| number::loosely(value).is_some_and(|number| number >= Decimal::ONE_THOUSAND);
+            let may_be_pay = self.field_named(&column.header) != target && self.values(at).iter().any(is_large);
+            let is_plain = self.kind != Kind::Pay
+                && !may_be_pay
+                && target.is_some_and(|target| ![IGNORE, "private"].contains(&target));
             report.columns.push(PreviewColumn {
                 name: column.name.clone(),
                 meaning: target.unwrap_or(IGNORE),

@@ -8,7 +8,11 @@ pub fn is_refused<'a>(header: &str, values: impl Iterator<Item = &'a str>) -> bo
     let words = spelling::words(&header.replace('#', " no"));
     let key = spelling::key(&words);
     let is_named_so = |word: &String| spelling::has_phrase(&words, word) || key == word.replace(' ', "");
-    PRESETS.refused_words.iter().any(is_named_so) || values.filter(|value| value.len() <= 42).any(has_such_a_shape)
+    // In a pay file, the same header stands over a tax.
+    let is_bare_ssn =
+        |value: &str| key == "socialsecurity" && value.len() == 9 && value.bytes().all(|byte| byte.is_ascii_digit());
+    PRESETS.refused_words.iter().any(is_named_so)
+        || values.filter(|value| value.len() <= 42).any(|value| has_such_a_shape(value) || is_bare_ssn(value))
 }
 
 /// A US social security number, a UK national insurance number, or an IBAN.

@@ -67,7 +67,7 @@ pub fn groups_filled(sheet: &Sheet, body_start: usize, limit: Size) -> Result<Op
     let is_heading = |row: Row| row.filled().all(|(column, _)| headed.contains(&column));
     let is_member = |row: Row| headed.iter().all(|column| row.cell(*column).is_empty());
     let first_member = sheet.row(body_start + 1);
-    if !is_member(first_member) || first_member.filled().all(|(_, cell)| is_label(cell)) {
+    if !is_member(first_member) || first_member.filled().nth(1).is_none() {
         return Ok(None);
     }
     let mut filled = Sheet::new(&sheet.name, 0);

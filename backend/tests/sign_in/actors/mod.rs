@@ -3,6 +3,7 @@
 mod browser;
 mod host;
 mod provider;
+mod upload;
 
 use std::ops::Deref;
 
