@@ -1,12 +1,14 @@
 //! Shows, changes and removes the sources of the kinds that the caller may import.
 
+use std::collections::HashMap;
+
 use mcp_app_kit::{Code, prelude::*};
 use portal_config::mapping::Mapping;
 use portal_frontend::{
     pages::{Remembered, SourceDetail, SourceRow},
     words as t,
 };
-use portal_model::{SourceId, Topic};
+use portal_model::{About, SourceId, Topic};
 
 use super::{ANY_IMPORTER, ForPage, kinds_for};
 use crate::{
@@ -15,6 +17,7 @@ use crate::{
         answers,
         sources::{self, Source},
     },
+    people,
     portal::{ByEmployee, Call, Portal},
 };
 
@@ -60,7 +63,12 @@ struct Chosen {
 
 async fn get_source(call: Call, Chosen { id }: Chosen) -> Result<ForPage<SourceDetail>> {
     let source = find(&call, &call.state.db, id).await?;
-    let remembered = |(Topic { about, subject }, answer)| Remembered { about, subject, answer };
+    let names: HashMap<_, _> =
+        people::store::all(&call.state.db).await?.into_iter().map(|it| (it.id, it.name)).collect();
+    let remembered = |(Topic { about, subject }, answer): (Topic, String)| {
+        let name = names.get(answer.as_str()).filter(|_| matches!(about, About::Person | About::Number));
+        Remembered { about, subject, answer: name.map_or(answer.clone(), |name| format!("{name} ({answer})")) }
+    };
     let answers = answers::remembered(&source.mapping).into_iter().map(remembered).collect();
     Ok(ForPage { content: SourceDetail { row: row(source), answers } })
 }

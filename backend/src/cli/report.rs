@@ -28,7 +28,7 @@ impl fmt::Display for Printed<'_> {
         if report.is_dry_run || !report.is_refused() {
             for listing in &report.listings {
                 let names = (!listing.entries.is_empty())
-                    .then(|| format!(" ({})", listed_phrases(listing.entries.iter().cloned())));
+                    .then(|| format!(" ({})", listed_phrases(listing.entries.iter().map(Worded::words))));
                 writeln!(out, "{}: {}{}", listing.heading, listing.entries.len(), names.unwrap_or_default())?;
             }
             report

@@ -157,7 +157,9 @@ impl Report {
 
     /// A plan other than the one that was `seen` becomes a preview again.
     pub(super) fn end_plan(&mut self, seen: Option<&str>) {
-        self.plan = self.digest();
+        if self.is_dry_run || seen.is_some() {
+            self.plan = self.digest();
+        }
         self.is_dry_run |= seen.is_some_and(|seen| seen != self.plan);
     }
 
@@ -165,12 +167,15 @@ impl Report {
     fn digest(&self) -> String {
         let answers =
             self.questions.iter().filter(|it| it.is_required).map(|it| format!("{} {:?}", it.topic, it.value()));
-        let people = self.listings.iter().flat_map(|listing| listing.entries.iter().chain([&listing.heading]));
+        let people = self
+            .listings
+            .iter()
+            .flat_map(|listing| listing.entries.iter().map(Worded::words).chain([listing.heading.clone()]));
         let shown = self
             .summary
             .iter()
-            .chain(people)
             .cloned()
+            .chain(people)
             .chain(self.totals.iter().map(Worded::words))
             .map(|it| it.to_string());
         spelling::digest(answers.chain(shown).chain([self.problem_count().to_string()]).collect::<Vec<_>>().join("\n"))

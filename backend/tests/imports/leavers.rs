@@ -97,13 +97,13 @@ fn a_column_about_something_else_locks_nobody_out() {
 #[test]
 fn a_word_that_nothing_explains_has_no_proposal() {
     let company = company_of_three();
-    let file = file("Status", "Active|Active|Z9");
+    let file = file("Status", "Active|Terminated|Z9");
     assert_contains(
         company.import_fails("people", &file, "--accept --skip-invalid"),
         r#"What does "Z9" under "Status" mean?"#,
     );
     company.import("people", &file, "--answer status:Z9=left");
-    assert_eq!(standing(&company), "active active left");
+    assert_eq!(standing(&company), "active left left");
 }
 
 #[test]

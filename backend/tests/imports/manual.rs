@@ -12,7 +12,7 @@ fn examples(language: &str) -> Vec<&'static str> {
 fn each_example_imports() {
     let company = Company::empty();
     let files = examples("csv");
-    let [people, long, wide, leave] = files[..] else { panic!("the manual has {} example files", files.len()) };
+    let [people, wide, long, leave] = files[..] else { panic!("the manual has {} example files", files.len()) };
     company.import("people", people, "");
     company.import("pay", long, "--release");
     company.import("pay", wide, "--release");

@@ -138,7 +138,8 @@ fn a_reading_is_right_or_asked_about() {
         }
         unasked += usize::from(!command.contains("--answer"));
         let sql = format!("SELECT net, lines FROM payslips WHERE pay_date = '{pay_date}' ORDER BY employee_id");
-        let stored: Vec<(i64, Vec<(String, String, i64)>)> = rows(&company, &sql);
+        type Line = (String, String, i64);
+        let stored: Vec<(i64, Vec<Line>)> = rows(&company, &sql);
         assert_eq!(stored.len(), register.people);
         for (person, (net, mut lines)) in stored.into_iter().enumerate() {
             lines.retain(|(_, description, cents)| !(description == "Rounding" && cents.abs() <= 5));

@@ -28,7 +28,7 @@ async fn a_last_day_ends_access_at_local_midnight_and_then_moves_the_queue() {
         hugo,Hugo Ferreira,2060-03-01,\ncleo,Cleo Marchetti,2060-03-01,Asia/Tokyo\n";
     assert_contains(
         company.import("people", leavers, "--partial"),
-        "Leaving later: 2 (cleo Cleo Marchetti, 1 Mar 2060, hugo Hugo Ferreira, 1 Mar 2060)",
+        "Leaving later: 2 (cleo Cleo Marchetti (1 Mar 2060), hugo Hugo Ferreira (1 Mar 2060))",
     );
     let portal = serve_at(&company, "2060-03-01T14:59:00Z").await;
     let [mina, hugo, cleo] = ["mina", "hugo", "cleo"].map(|who| portal.client(who));
@@ -55,7 +55,7 @@ async fn a_joiner_is_in_no_directory_and_approves_nothing_until_their_first_day(
     let company = Company::staffed();
     let joiner = "Employee ID,Name,Hire Date,Manager ID\n\
         nora,Nora Quill,2060-03-01,odile\nmina,Mina Aldane,2021-06-07,nora\n";
-    assert_contains(company.import("people", joiner, "--partial"), "Starting later: 1 (nora Nora Quill, 1 Mar 2060)");
+    assert_contains(company.import("people", joiner, "--partial"), "Starting later: 1 (nora Nora Quill (1 Mar 2060))");
     let portal = serve_at(&company, "2060-02-29T23:59:00Z").await;
     portal.start_background_work();
     let [mina, nora] = ["mina", "nora"].map(|who| portal.client(who));
@@ -81,11 +81,9 @@ async fn a_leaver_comes_back_only_by_a_later_start_and_only_on_that_day() {
     };
     dov("Termination Date", "2025-06-30");
     let portal = serve_at(&company, "2060-02-29T12:00:00Z").await;
-    for (columns, cells) in [
-        ("Status", "Active"),
-        ("Status,Termination Date", "Active,2025-06-29"),
-        ("Status,Termination Date", "Active,2025-06-30"),
-    ] {
+    let another_last_day = "Employee ID,Name,Status,Termination Date\ndov,Dov Lindqvist,Active,2025-06-29\n";
+    assert_contains(company.import_fails("people", another_last_day, "--partial"), "Proposed: left");
+    for (columns, cells) in [("Status", "Active"), ("Status,Termination Date", "Active,2025-06-30")] {
         assert_contains(dov(columns, cells), "they have left and stay inactive: dov");
         assert_eq!(standing(&portal, "dov").await, "left");
     }

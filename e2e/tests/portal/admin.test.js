@@ -50,7 +50,8 @@ async function openAdminPage(t, people) {
     await settled();
   }
   const netOf = async (employee) => {
-    const { payslip } = await callTool(server, 'get_payroll', {}, await server.run('key', 'create', '--employee', employee));
+    const key = await server.run('key', 'create', '--employee', employee);
+    const { payslip } = await callTool(server, 'get_payroll', {}, key);
     return payslip && `${payslip.currency} ${payslip.net}`;
   };
   return { server, page, drop, settled, netOf };

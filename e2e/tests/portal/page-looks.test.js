@@ -59,7 +59,8 @@ test('the admin page is presentable at each step of an import', async (t) => {
   const choose = (text) => page.locator('[name=file]').setInputFiles(payFile(text));
 
   await check('empty', '.drop');
-  for (const [name, file] of Object.entries({ unknown: 'Wer,Was\nAda,1\n', people: STAFF_EXPORT, faulty: `${PAY}9,x\n` })) {
+  const files = { unknown: 'Wer,Was\nAda,1\n', people: STAFF_EXPORT, faulty: `${PAY}9,x\n` };
+  for (const [name, file] of Object.entries(files)) {
     await choose(file);
     await check(name, '.decide');
     await click(button(page, 'Cancel'));

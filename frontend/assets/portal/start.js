@@ -1,5 +1,5 @@
-/* global allowLeaving, askBeforeDropping, clickGuard, editsOf, element, keepTypingFor, locale, localise, main, mayLeaveUntil,
-   person, refreshPart, setLanguage, showViews, storage, whenBackInView, workImports */
+/* global allowLeaving, askBeforeDropping, clickGuard, editsOf, element, keepTypingFor, locale, localise, main,
+   mayLeaveUntil, person, refreshPart, setLanguage, showViews, storage, whenBackInView, workImports */
 
 // Guards the ways out of a page, and starts whichever part the page needs.
 

@@ -93,7 +93,8 @@ function workImports(dropZone) {
     if (!reply.error) return reply;
     if (reply.code === 'not_found') close();
     const text = reply.status === 401 ? say('signed-out-of-upload') : reply.error;
-    const note = createNote('error', 'alert', text, open ? { [say('try-again')]: () => show(), [say('discard')]: discard } : {});
+    const ways = { [say('try-again')]: () => show(), [say('discard')]: discard };
+    const note = createNote('error', 'alert', text, open ? ways : {});
     report.prepend(note);
     note.scrollIntoView({ block: 'nearest' });
     return undefined;

@@ -122,3 +122,4 @@ source-has-changed = Es wurde nichts gespeichert, weil sich diese Quelle inzwisc
 source-name-taken = Eine andere Quelle heißt bereits { $name }.
 source-name-unfit = Ein Name braucht 1 bis { $most } Zeichen.
 not-pay-days = { $text } ist kein Zahlkalender. Schreiben Sie zum Beispiel „25“, „15, last“ oder „every 14 days from 2027-01-08“.
+remove-source = Diese Quelle entfernen

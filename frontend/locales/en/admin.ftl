@@ -120,3 +120,4 @@ source-has-changed = Nothing was saved, because this source has changed meanwhil
 source-name-taken = Another source is called { $name }.
 source-name-unfit = A name needs between 1 and { $most } characters.
 not-pay-days = { $text } is not a pay calendar. Write it like “25”, “15, last” or “every 14 days from 2027-01-08”.
+remove-source = Remove this source

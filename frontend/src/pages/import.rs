@@ -3,7 +3,7 @@
 use askama::Template;
 use chrono::NaiveDate;
 use mcp_app_words::Phrase;
-use portal_model::{About, Money};
+use portal_model::{About, EmployeeId, Money};
 
 use super::{Choice, Question};
 use crate::{Worded, spelling, views::Payslip, words as t};
@@ -23,7 +23,21 @@ pub struct PreviewColumn {
 #[derive(Clone)]
 pub struct Listing {
     pub heading: Phrase,
-    pub entries: Vec<Phrase>,
+    pub entries: Vec<ListedPerson>,
+}
+
+#[derive(Clone)]
+pub struct ListedPerson {
+    pub id: EmployeeId,
+    pub name: String,
+    pub remark: Option<Phrase>,
+}
+
+impl Worded for ListedPerson {
+    fn words(&self) -> Phrase {
+        let person = Phrase::verbatim(format!("{} {}", self.id, self.name));
+        self.remark.as_ref().map_or(person.clone(), |remark| t::id_with_facts(person, remark))
+    }
 }
 
 /// For one pay date and currency of a file.

@@ -110,7 +110,6 @@ fn by_date<'a>(
     report: &mut Report,
 ) -> Vec<NewRun<'a>> {
     let corrects_a_run = job.import.options.replaces.is_some();
-    let mut runs = BTreeMap::new();
     let new_run = |pay_date| NewRun {
         pay_date,
         kind,
@@ -121,10 +120,8 @@ fn by_date<'a>(
     };
     // Rows of zeros make a run only as a correction, which takes those payslips away.
     let may_be_only_zeros = corrects_a_run || checked.slips.is_empty();
-    checked
-        .slips
-        .into_iter()
-        .for_each(|(date, slip)| runs.entry(date).or_insert_with(|| new_run(date)).slips.push(slip));
+    let mut runs: BTreeMap<_, _> =
+        checked.slips.into_iter().map(|(date, slips)| (date, NewRun { slips, ..new_run(date) })).collect();
     for (date, employee) in checked.unpaid {
         if may_be_only_zeros || runs.contains_key(&date) {
             runs.entry(date).or_insert_with(|| new_run(date)).unpaid.push(employee);

@@ -56,7 +56,8 @@ pub struct DraftSlip<'a> {
 
 #[derive(Default)]
 pub struct Drafts<'a> {
-    pub slips: HashMap<SlipKey, DraftSlip<'a>>,
+    /// Boxed, because a map that grows holds its old room and its new at once.
+    pub slips: HashMap<SlipKey, Box<DraftSlip<'a>>>,
     /// Payees with a bad row, and its pay date if that could be read. A payslip is imported whole or not at all.
     pub spoiled: HashSet<(usize, Option<NaiveDate>)>,
     figure_count: usize,
@@ -76,7 +77,7 @@ impl<'a> Drafts<'a> {
     ) {
         // Payslips are mostly of one length, and growing each by doubling would waste up to half of its room.
         let fresh = || DraftSlip { first_row: row, lines: Vec::with_capacity(self.last_length), ..Default::default() };
-        let slip = self.slips.entry(key).or_insert_with(fresh);
+        let slip = self.slips.entry(key).or_insert_with(|| Box::new(fresh()));
         slip.period = (slip.period.0.into_iter().chain(start).min(), slip.period.1.max(end));
         slip.stray_row = slip.stray_row.or(self.last_stray_row.take());
         let lines_above =

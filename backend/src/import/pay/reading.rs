@@ -278,7 +278,8 @@ fn without_a_net(arithmetic: &mut Arithmetic, is_long: bool) -> Vec<Reading> {
         let has_detail = terms
             .iter()
             .any(|term| matches!(term.meaning.unwrap_or(by_words(term)), Meaning::Line(other) if is_detail(other)));
-        !has_detail && !(has_gross && kind == LineKind::Earning)
+        let is_given_otherwise = has_detail || (has_gross && kind == LineKind::Earning);
+        !is_given_otherwise
     };
     let reading = |(at, term): (usize, &Term)| match (term.meaning, term.words.kinds.first()) {
         (Some(meaning), _) => proved(meaning),

@@ -1,5 +1,7 @@
 //! Checks each payslip against the provider's own totals, so that nobody sees a figure that the provider did not give.
 
+use std::collections::BTreeMap;
+
 use chrono::NaiveDate;
 use portal_frontend::{Phrase, pages::Question, spelling::sum as spelt, words as t};
 use portal_model::{About, Currency, GROSS_ONLY_LINE, LineKind, ROUNDING_LINE};
@@ -26,7 +28,7 @@ pub const MOST_ROUNDING: i64 = 2;
 #[derive(Default)]
 pub struct Checked<'a> {
     /// The sound payslips, in order of employee within each date.
-    pub slips: Vec<(NaiveDate, NewSlip<'a>)>,
+    pub slips: BTreeMap<NaiveDate, Vec<NewSlip<'a>>>,
     /// Employees whom the file lists with nothing but zeros.
     pub unpaid: Vec<(NaiveDate, &'a str)>,
 }
@@ -56,13 +58,12 @@ pub fn checked<'a>(
                 allows_rounding(table, &employee.name, miss, report)
             }) {
                 Ok(net) => {
-                    let DraftSlip { period, lines, totals, to_date, details, .. } = draft;
+                    let DraftSlip { period, lines, totals, to_date, details, .. } = *draft;
                     unchecked += usize::from(totals.iter().all(|total| total.meaning == Meaning::Gross));
                     let country = employee.country.as_deref();
                     let employee = employee.id.as_str();
-                    checked
-                        .slips
-                        .push((date, NewSlip { employee, currency, period, net, lines, to_date, details, country }));
+                    let slip = NewSlip { employee, currency, period, net, lines, to_date, details, country };
+                    checked.slips.entry(date).or_default().push(slip);
                 }
                 Err((row, fault)) => {
                     let column = table.header(table.field("net").or(layout.amounts.map(|it| it.column)));
@@ -73,7 +74,9 @@ pub fn checked<'a>(
     }
     report.notes.extend((unpaid > 0).then(|| t::passed_over_zeros(t::count_payslips(unpaid))));
     report.notes.extend((unchecked > 0).then(|| t::no_net_given(t::count_payslips(unchecked))));
-    checked.slips.sort_unstable_by_key(|(date, slip)| (*date, slip.employee, slip.currency.code()));
+    for slips in checked.slips.values_mut() {
+        slips.sort_unstable_by_key(|slip| (slip.employee, slip.currency.code()));
+    }
     checked
 }
 

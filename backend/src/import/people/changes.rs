@@ -1,7 +1,12 @@
 //! What a people import changes, in words for whoever checks it.
 
 use chrono::NaiveDate;
-use portal_frontend::{Phrase, pages::Listing, spelling::date, words as t};
+use portal_frontend::{
+    Phrase,
+    pages::{ListedPerson, Listing},
+    spelling::date,
+    words as t,
+};
 use portal_model::Standing;
 
 use super::{ById, plan::Planned};
@@ -10,10 +15,12 @@ use crate::{import::Report, people::Employee};
 pub fn summarise(before: &ById, after: &[Planned], today: NaiveDate, report: &mut Report) {
     let (mut added, mut changed, mut left) = (Vec::new(), Vec::new(), Vec::new());
     let mut fields = [0_usize; CHANGEABLE_FIELDS.len()];
-    let named = |it: &Employee| Phrase::verbatim(format!("{} {}", it.id, it.name));
+    let named = |it: &Employee| ListedPerson { id: it.id.clone(), name: it.name.clone(), remark: None };
     for Planned { employee: new, .. } in after {
         match before.get(new.id.as_str()) {
-            None if new.standing == Standing::Left => added.push(t::id_with_facts(named(new), t::inactive())),
+            None if new.standing == Standing::Left => {
+                added.push(ListedPerson { remark: Some(t::inactive()), ..named(new) })
+            }
             None => added.push(named(new)),
             Some(old) if old.standing.has_access() && !new.standing.has_access() => left.push(named(new)),
             Some(old) if *old != new => {
@@ -30,7 +37,7 @@ pub fn summarise(before: &ById, after: &[Planned], today: NaiveDate, report: &mu
     let on_days = |day_of: &dyn Fn(&Employee) -> Option<NaiveDate>| {
         let dated = after
             .iter()
-            .filter_map(|it| Some(Phrase::joined([named(&it.employee), date(day_of(&it.employee)?)], ", ")));
+            .filter_map(|it| Some(ListedPerson { remark: Some(date(day_of(&it.employee)?)), ..named(&it.employee) }));
         dated.collect::<Vec<_>>()
     };
     let starting =

@@ -180,13 +180,19 @@ impl<'a> Statuses<'a> {
             return report.stop(t::too_many_statuses(header, MOST_WORDS));
         }
         let gives_reasons = table.columns()[column].target == Some("has_left");
-        // A word in an unknown language still shows its meaning by whom it stands beside.
+        // A word in an unknown language still shows its meaning by what other columns say of the same people.
+        let others = Self {
+            columns: self.columns.iter().filter(|(other, _)| *other != column).cloned().collect(),
+            sections: Vec::new(),
+            last_days: self.last_days.clone(),
+            ..*self
+        };
         let by_company = |word: &str| {
             let beside: BTreeSet<_> =
-                table.rows().filter(|row| row.cell(column) == word).map(|row| self.shows_a_leaver(row)).collect();
+                table.rows().filter(|row| row.cell(column) == word).map(|row| others.shows_a_leaver(row)).collect();
             beside
                 .first()
-                .filter(|_| beside.len() == 1 && table.rows().any(|row| self.shows_a_leaver(row)))
+                .filter(|_| beside.len() == 1 && table.rows().any(|row| others.shows_a_leaver(row)))
                 .map(|has_left| !has_left)
         };
         for &word in &words {
