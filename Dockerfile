@@ -11,8 +11,9 @@ COPY config/Cargo.toml config/
 COPY frontend/Cargo.toml frontend/
 COPY kit/Cargo.toml kit/
 COPY model/Cargo.toml model/
+COPY pdf/Cargo.toml pdf/
 COPY words/Cargo.toml words/
-RUN for crate in backend config frontend kit model words; do mkdir $crate/src && touch $crate/src/lib.rs; done \
+RUN for crate in backend config frontend kit model pdf words; do mkdir $crate/src && touch $crate/src/lib.rs; done \
     && cargo build --release --locked --package employee-portal
 
 COPY . .
@@ -21,6 +22,10 @@ RUN touch */src/lib.rs && cargo build --release --locked --package employee-port
 RUN mkdir -p /app/config /app/data
 
 FROM ${RUNTIME_IMAGE}
+# For PDFs with Chinese, Japanese, Korean, Hindi or Thai text, which the embedded font lacks.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends fonts-wqy-microhei fonts-lohit-deva fonts-tlwg-loma-otf \
+    && rm -rf /var/lib/apt/lists/*
 # The roots that the identity provider, the mail server, the webhook and PostgreSQL are checked against.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /source/target/release/employee-portal /usr/local/bin/

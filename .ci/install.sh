@@ -23,7 +23,7 @@ install_from_conda_forge() {
 
 install_tools() {
   install_debian_packages chromium fonts-liberation postgresql nginx wrk iproute2 poppler-utils python3-venv \
-    sqlite3 openssl
+    sqlite3 openssl fonts-wqy-microhei fonts-lohit-deva fonts-tlwg-loma-otf
   # Debian's Node is too old for the Inspector, and its docker-compose predates the Compose specification.
   install_from_conda_forge node node nodejs=24
   install_from_conda_forge compose docker-compose docker-compose
