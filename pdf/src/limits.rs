@@ -9,6 +9,8 @@ pub const PAGES: usize = 20_000;
 pub const VALUES: usize = 3_000_000;
 /// One decompressed stream of objects or drawing instructions.
 pub const PARSED_STREAM_BYTES: usize = 4 * MIB;
+/// The arrays in such a stream. Two bytes make one, and lopdf then sets aside some 600.
+pub const ARRAYS: usize = 200_000;
 /// All object streams of a file, decompressed.
 pub const OBJECT_STREAM_BYTES: usize = 64 * MIB;
 /// One decompressed font or character map.
@@ -26,4 +28,9 @@ pub const DEPTH: usize = 32;
 
 pub fn check(amount: usize, limit: usize) -> Result<(), Fault> {
     if amount > limit { Err(Fault::TooLarge) } else { Ok(()) }
+}
+
+/// At least the number of arrays that parsing would give, known without parsing.
+pub fn possible_arrays(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte == b'[').count()
 }

@@ -24,6 +24,7 @@ const INLINE_IMAGE_KEYS: &str =
 
 impl<'a> Copier<'a> {
     pub(super) fn rewrite(&mut self, mut content: Vec<u8>, scope: &mut Scope<'a>) -> Result<Vec<u8>, Fault> {
+        limits::check(limits::possible_arrays(&content), limits::ARRAYS)?;
         content.extend(format!("\n{END}").bytes());
         let mut rewritten = Vec::new();
         let mut saved_states = 0_usize;

@@ -20,7 +20,7 @@ const KEYS_BY_OWNER: [&str; 10] = [
     "Width Height ColorSpace BitsPerComponent Intent ImageMask Mask Decode Interpolate SMask SMaskInData Matte",
     // The parameters of filters
     "Predictor Colors Columns EarlyChange K EndOfLine EncodedByteAlign Rows EndOfBlock BlackIs1 \
-     DamagedRowsBeforeError JBIG2Globals ColorTransform",
+     DamagedRowsBeforeError ColorTransform",
     // Colour spaces
     "WhitePoint BlackPoint Gamma Matrix Range N Alternate",
     // Functions
@@ -63,6 +63,10 @@ impl<'a> Copier<'a> {
     }
 
     pub(super) fn known_entries(&mut self, original: &'a Dictionary, except: &[&str]) -> Result<Dictionary, Fault> {
+        // Scans that are compressed this way share pieces of their pictures, which may be somebody's signature.
+        if original.has(b"JBIG2Globals") {
+            return Err(Fault::CannotBeSeparated);
+        }
         let mut copy = Dictionary::new();
         for (key, value) in original {
             if KEYS.contains(key.as_slice()) && !except.iter().any(|excepted| excepted.as_bytes() == key) {

@@ -42,7 +42,12 @@ fn admit(id: ObjectId, object: &mut Object) -> Option<(ObjectId, Object)> {
         Ok(b"StructElem") => return None,
         Ok(b"ObjStm") => {
             let decoded = object.as_stream().ok()?.get_plain_content_with_limit(limits::PARSED_STREAM_BYTES);
-            let size = decoded.map_or(limits::PARSED_STREAM_BYTES, |bytes| bytes.len());
+            let size = match decoded {
+                // Counting it as too many bytes ends the loading before lopdf parses it.
+                Ok(bytes) if limits::possible_arrays(&bytes) > limits::ARRAYS => limits::OBJECT_STREAM_BYTES + 1,
+                Ok(bytes) => bytes.len(),
+                Err(_) => limits::PARSED_STREAM_BYTES,
+            };
             OBJECT_STREAM_BYTES.set(OBJECT_STREAM_BYTES.get() + size);
         }
         _ => {}

@@ -74,8 +74,8 @@ fn forms_that_multiply_each_other() {
 }
 
 #[test]
-fn endless_text_or_saved_states() {
-    for content in [show(&"a".repeat(100_001)), "q ".repeat(1001)] {
+fn endless_text_saved_states_or_arrays() {
+    for content in [show(&"a".repeat(100_001)), "q ".repeat(1001), "[]".repeat(200_001)] {
         assert_refuses(one_page(|_| content), Fault::TooLarge);
     }
 }

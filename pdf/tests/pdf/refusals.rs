@@ -4,7 +4,7 @@ use lopdf::{Object, dictionary};
 use portal_pdf::{Fault, Pdf};
 
 use crate::{
-    batch::{Batch, PEOPLE, assert_refuses, assert_separates, show},
+    batch::{Batch, PEOPLE, assert_refuses, assert_separates, everything_in, show},
     leaks::add_type3_font,
 };
 
@@ -45,6 +45,17 @@ fn a_drawing_in_the_place_of_data() {
 }
 
 #[test]
+fn scans_that_share_pieces_of_their_pictures() {
+    let batch = Batch::new(|batch, _| {
+        let shared = dictionary! { "JBIG2Globals" => batch.stream(dictionary! {}, PEOPLE[2]) };
+        let entries = dictionary! { "Subtype" => "Image", "Filter" => "JBIG2Decode", "DecodeParms" => shared };
+        let scan = batch.stream(entries, "");
+        format!("{} Do", batch.share("XObject", scan))
+    });
+    assert_eq!(batch.open().extract(&[0]).err(), Some(Fault::CannotBeSeparated));
+}
+
+#[test]
 fn a_hidden_layer_is_read_but_not_handed_out() {
     let mut layers = Vec::new();
     let mut batch = Batch::new(|batch, person| {
@@ -72,7 +83,7 @@ fn with_fields(kind: &str) -> Batch {
 fn form_fields_but_not_signatures() {
     let pdf = with_fields("Tx").open();
     assert_eq!(pdf.extract(&[1, 0]).err(), Some(Fault::HasFormFields));
-    assert!(!crate::batch::everything_in(&pdf.extract(&[1]).unwrap()).contains("Amara"));
+    assert!(!everything_in(&pdf.extract(&[1]).unwrap()).contains("Amara"));
     assert_separates(with_fields("Sig").bytes());
 }
 
