@@ -51,7 +51,9 @@ impl Batch {
 
     pub fn add_page(&mut self, content: &str) {
         let content = self.stream(Dictionary::new(), content);
-        let page = dictionary! { "Type" => "Page", "Parent" => self.tree, "Contents" => content, "Resources" => self.resources };
+        let page = dictionary! {
+            "Type" => "Page", "Parent" => self.tree, "Contents" => content, "Resources" => self.resources,
+        };
         self.pages.push(self.document.add_object(page));
     }
 
