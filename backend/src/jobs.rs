@@ -33,6 +33,8 @@ pub enum Kind {
     Delegation,
     /// A pay run's pay date.
     Release,
+    /// A leaver's request for a sign-in link.
+    LeaverLink,
     Pruning,
 }
 
@@ -44,16 +46,23 @@ impl Bind for Kind {
             Self::Standing => "standing",
             Self::Delegation => "delegation",
             Self::Release => "release",
+            Self::LeaverLink => "leaver_link",
             Self::Pruning => "pruning",
         };
         name.value()
     }
 }
 
-/// Adds a job that is due at once, and so runs when `tx` has committed.
-pub async fn add(tx: &Transaction, kind: Kind, payload: &(impl Serialize + Sync)) -> anyhow::Result<()> {
+/// Adds jobs that are due at once, and so run when `tx` has committed.
+pub async fn add(
+    tx: &Transaction,
+    kind: Kind,
+    payloads: impl IntoIterator<Item = impl Serialize>,
+) -> anyhow::Result<()> {
     let sql = "INSERT INTO jobs (id, kind, payload, attempts, due_at) VALUES ($1, $2, $3, 0, 0)";
-    tx.execute(sql, &params![spelling::hex(&rand::random::<[u8; 16]>()), kind, Json(payload)]).await.map(drop)
+    let row = |payload| params![spelling::hex(&rand::random::<[u8; 16]>()), kind, Json(payload)];
+    let rows: Vec<_> = payloads.into_iter().map(row).collect();
+    if rows.is_empty() { Ok(()) } else { tx.execute_each(sql, rows).await.map(drop) }
 }
 
 /// Sets when the one job of this kind for `subject` is due, or removes it. `subject` is its payload.

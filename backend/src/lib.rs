@@ -10,6 +10,8 @@ mod documents;
 mod downloads;
 pub mod import;
 mod jobs;
+mod leavers;
+mod letters;
 mod lifecycle;
 mod notify;
 mod paging;

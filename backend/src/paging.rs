@@ -14,6 +14,11 @@ impl Default for Page {
 }
 
 impl Page {
+    /// From an address, where anything else stands for the first.
+    pub fn typed(text: &str) -> Self {
+        Self(text.parse().unwrap_or(1).clamp(1, 1000))
+    }
+
     pub fn offset(self, size: usize) -> usize {
         (self.0 as usize - 1) * size
     }

@@ -10,6 +10,7 @@ use mcp_app_kit::{Caller, Clock};
 use portal_config::Settings;
 use portal_frontend::{Phrase, words as t};
 use portal_model::{Actor, EmployeeId, Who};
+use portal_pdf::Fonts;
 
 use crate::{
     audit::{self, ReadLog},
@@ -25,6 +26,7 @@ pub struct Portal {
     pub is_demo: bool,
     pub clock: Clock,
     pub(crate) read_log: ReadLog,
+    pub(crate) fonts: Fonts,
     http: OnceLock<reqwest::Client>,
 }
 
@@ -32,7 +34,16 @@ impl Portal {
     pub async fn open(settings: Settings, purpose: Purpose, clock: Clock) -> anyhow::Result<Arc<Self>> {
         let db = Database::open(settings.database_url.expose(), purpose).await?;
         let read_log = ReadLog::start(db.clone());
-        Ok(Arc::new(Self { db, settings, is_demo: purpose == Purpose::Demo, clock, read_log, http: OnceLock::new() }))
+        let fonts = Fonts::new([settings.font_folders.clone(), Fonts::system_folders()].concat());
+        Ok(Arc::new(Self {
+            fonts,
+            db,
+            settings,
+            is_demo: purpose == Purpose::Demo,
+            clock,
+            read_log,
+            http: OnceLock::new(),
+        }))
     }
 
     pub fn now(&self) -> DateTime<Utc> {

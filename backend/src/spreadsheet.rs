@@ -25,6 +25,10 @@ fn as_text(cell: &str) -> String {
     let starts_formula = |rest: &str| {
         rest.trim_start_matches([' ', '"', '\t', '\r', '\n']).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
     };
+    // A phone number can call nothing, and a program that reads the file would keep the apostrophe.
+    if cell.strip_prefix('+').is_some_and(|rest| rest.chars().all(|it| it.is_ascii_digit() || " ()-./".contains(it))) {
+        return cell.into();
+    }
     let parts = cell.split_inclusive([';', '\t', '\r', '\n']);
     parts.flat_map(|part| [if starts_formula(part) { "'" } else { "" }, part]).collect()
 }

@@ -30,7 +30,11 @@ impl TaxCalendar {
         NaiveDate::from_ymd_opt(year, self.month, self.day).unwrap_or(NaiveDate::MAX)
     }
 
+    pub fn is_split(self) -> bool {
+        self.month != 1
+    }
+
     pub fn label(self, year: i32) -> String {
-        if self.month == 1 { year.to_string() } else { format!("{year}/{:02}", (year + 1) % 100) }
+        portal_frontend::spelling::tax_year(year, self.is_split())
     }
 }

@@ -139,6 +139,7 @@ pub struct Presets {
     pub totals: Vec<String>,
     pub tax_form_words: Vec<String>,
     pub payslip_words: Vec<String>,
+    pub paper_words: Vec<String>,
     pub person: Vocabulary,
     pub people: Vocabulary,
     pub leave: Vocabulary,

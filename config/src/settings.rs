@@ -1,7 +1,8 @@
-use std::{collections::BTreeMap, convert::Infallible, fmt, str::FromStr};
+use std::{collections::BTreeMap, convert::Infallible, fmt, path::PathBuf, str::FromStr};
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 use chrono::TimeDelta;
+use portal_model::Detail;
 use url::Url;
 
 use crate::{
@@ -60,6 +61,10 @@ pub struct Settings {
     pub support_contact: Option<String>,
     pub time_zone: TimeZone,
     pub pay_days: Option<PayDays>,
+    pub keeps_pay_from_model: bool,
+    pub changes_without_approval: Vec<Detail>,
+    pub leaver_months: u32,
+    pub font_folders: Vec<PathBuf>,
     pub allowed_hosts: Vec<String>,
     pub allowed_origins: Vec<String>,
     pub frame_ancestors: Option<String>,
@@ -100,6 +105,10 @@ impl Settings {
             support_contact: layers.optional("support_contact")?,
             time_zone: layers.optional("time_zone")?.unwrap_or_else(TimeZone::of_this_machine),
             pay_days: layers.optional("pay_days")?,
+            keeps_pay_from_model: one_of(layers, "pay_in_chat", &["model", "widget"])? == "widget",
+            changes_without_approval: changes_without_approval(layers)?,
+            leaver_months: layers.required::<u8>("leaver_months")?.into(),
+            font_folders: layers.list("font_folders").into_iter().map(PathBuf::from).collect(),
             allowed_hosts: layers.list("allowed_hosts"),
             allowed_origins: layers.list("allowed_origins"),
             frame_ancestors: layers.optional("frame_ancestors")?,
@@ -163,6 +172,13 @@ fn one_of(layers: &Layers, name: &str, choices: &[&str]) -> anyhow::Result<Strin
     let choice = layers.required::<String>(name)?.to_lowercase();
     ensure!(choices.contains(&choice.as_str()), "{} must be one of {}", name.to_uppercase(), choices.join(", "));
     Ok(choice)
+}
+
+fn changes_without_approval(layers: &Layers) -> anyhow::Result<Vec<Detail>> {
+    let allowed =
+        |name: &String| Detail::named(name).filter(|it| matches!(it, Detail::Phone | Detail::EmergencyContacts));
+    let details = layers.list("changes_without_approval").iter().map(allowed).collect::<Option<_>>();
+    details.context("CHANGES_WITHOUT_APPROVAL can hold phone and emergency_contacts")
 }
 
 fn oidc(layers: &Layers) -> anyhow::Result<Option<Oidc>> {

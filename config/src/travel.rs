@@ -38,6 +38,8 @@ impl Policy {
             [trip, claim, profile_change].iter().all(|steps| !steps.is_empty()),
             "each of travel.steps needs a step"
         );
+        let names_payroll = [trip, claim, profile_change].iter().any(|steps| steps.contains(&Step::Payroll));
+        ensure!(!names_payroll, "a step in travel.steps is manager, finance or admin");
         let is_known = |category: &&String| self.categories.contains(category) || *category == "meals";
         match self.limits.keys().find(|category| !is_known(category)) {
             Some(category) => anyhow::bail!("travel.limits names {category}, which is not in travel.categories"),

@@ -27,7 +27,11 @@ macro_rules! words_for {
 
 words_for! {
     Role { Payroll => role_payroll, Finance => role_finance, Admin => role_admin }
-    RequestKind { Trip => kind_trip, Claim => kind_claim, ProfileChange => kind_profile_change }
+    RequestKind {
+        Trip => kind_trip, Claim => kind_claim, ProfileChange => kind_profile_change,
+        Letter => kind_letter, SalaryLetter => kind_salary_letter,
+    }
+    DocumentKind { Letter => kind_letter, Other => document, TaxForm => tax_form, Payslip => payslip }
     Status {
         Draft => status_draft, Submitted => status_submitted, Returned => status_returned, Approved => status_approved,
         Rejected => status_rejected, Withdrawn => status_withdrawn, Exported => status_exported, Paid => status_paid,
@@ -139,6 +143,9 @@ impl Worded for Happening<String> {
             Self::Batched { batch } => t::event_batched(batch.0),
             Self::Paid => t::status_paid(),
             Self::Flagged { flag } => flag.words(),
+            Self::TookEffect => t::event_took_effect(),
+            Self::Contested { field, was_replaced: true } => t::event_replaced(field.words()),
+            Self::Contested { field, was_replaced: false } => t::event_kept(field.words()),
         }
     }
 }

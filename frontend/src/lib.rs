@@ -28,6 +28,7 @@ pub fn views() -> Views {
         .with::<Payroll>()
         .with::<Payslip>()
         .with::<PayChange>()
+        .with::<Documents>()
         .with::<Travel>()
         .with::<Estimate>()
         .with::<Request>()

@@ -68,6 +68,11 @@ pub fn month(date: impl Lent<NaiveDate>) -> Phrase {
     Phrase::spelt(SpeltDate(date.get(), DateStyle::Month))
 }
 
+/// As in 2027, or 2026/27 for one that runs into the next calendar year.
+pub fn tax_year(starts_in: i32, is_split: bool) -> String {
+    if is_split { format!("{starts_in}/{:02}", (i64::from(starts_in) + 1) % 100) } else { starts_in.to_string() }
+}
+
 struct SpeltMoney {
     amount: Amount,
     currency: Currency,

@@ -17,6 +17,8 @@ pub struct Caller {
     /// Their IANA time zone and their language, where the gatekeeper knows them.
     pub time_zone: Option<String>,
     pub language: Option<String>,
+    /// Set by a route of your own, for a call whose result no model reads.
+    pub is_on_web_page: bool,
     pub(crate) request_id: String,
     pub(crate) widget_pass: Option<String>,
 }

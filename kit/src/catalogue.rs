@@ -53,7 +53,7 @@ impl Catalogue {
         if !catalogue.wrappers.is_empty() {
             catalogue.add_tools("", render_tool(catalogue.views.clone()))?;
         }
-        if options.oauth_scopes.is_some() {
+        if catalogue.has_passes(options) {
             catalogue.add_tools("", mcp::widget_pass::tool())?;
         }
         for AppEntry { id, name, description, version, resources, .. } in apps {
@@ -62,6 +62,11 @@ impl Catalogue {
         }
         catalogue.check_names()?;
         Ok(catalogue)
+    }
+
+    /// Whether some callers must prove that a call comes from a widget.
+    pub fn has_passes(&self, options: &Options) -> bool {
+        options.oauth_scopes.is_some() || self.tools.iter().any(|it| it.entry.tool.is_confidential)
     }
 
     fn add_tools(&mut self, app: &str, entries: Vec<ToolEntry>) -> anyhow::Result<()> {

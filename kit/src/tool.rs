@@ -41,6 +41,7 @@ pub struct Tool {
     pub(crate) effect: Effect,
     pub(crate) app_only: bool,
     is_private: bool,
+    pub(crate) is_confidential: bool,
     pub(crate) is_for_own_pages: bool,
     pub(crate) status: (String, String),
     pub(crate) file_params: &'static [&'static str],
@@ -76,6 +77,7 @@ impl Tool {
             effect,
             app_only: false,
             is_private: false,
+            is_confidential: false,
             is_for_own_pages: false,
             status: (status.0.into(), status.1.into()),
             file_params: &[],
@@ -108,6 +110,12 @@ impl Tool {
         Self { is_private: true, ..self.app_only() }
     }
 
+    /// Lets a model open a read's widget, and keeps the result from it. Over MCP the tool runs only for the widget,
+    /// which fetches the result with its pass. So the gatekeeper must give every caller [one](Caller::with_widget_pass).
+    pub fn confidential(self) -> Self {
+        Self { is_confidential: true, ..self }
+    }
+
     /// Keeps the tool off MCP and REST altogether. Only [`Dispatcher::call_from_own_page`](crate::Dispatcher) finds it.
     pub fn for_own_pages(self) -> Self {
         Self { is_for_own_pages: true, ..self }
@@ -115,7 +123,7 @@ impl Tool {
 
     /// Whether a call must come from a widget, and not merely be hidden from the model.
     pub(crate) fn needs_click(&self) -> bool {
-        self.is_private || (self.app_only && self.effect != Effect::Read)
+        self.is_private || self.is_confidential || (self.app_only && self.effect != Effect::Read)
     }
 
     /// Names the top-level arguments that ChatGPT fills with a file from the conversation.

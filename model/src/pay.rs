@@ -47,3 +47,7 @@ pub enum RunNote {
     Flagged { claim: RequestId, flag: Flag },
     AlsoInBatch { batch: BatchNumber, claims: usize },
 }
+
+named_enum! {
+    DocumentKind { Letter = "letter", Other = "document", TaxForm = "tax_form", Payslip = "payslip" }
+}

@@ -110,6 +110,11 @@ impl PersonalDetails {
         }
     }
 
+    pub fn with(mut self, changes: &[DetailChange]) -> Self {
+        changes.iter().for_each(|change| self.set(change.field, change.after.clone()));
+        self
+    }
+
     pub fn changes_to(&self, wanted: &Self) -> Vec<DetailChange> {
         let change = |&field| DetailChange { field, before: self.get(field), after: wanted.get(field) };
         Detail::ALL.iter().map(change).filter(|change| change.before != change.after).collect()

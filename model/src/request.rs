@@ -1,10 +1,16 @@
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
-use crate::{BatchNumber, EmployeeId, Flag, Role};
+use crate::{BatchNumber, Detail, EmployeeId, Flag, Role};
 
 named_enum! {
-    RequestKind { Trip = "trip", Claim = "claim", ProfileChange = "profile_change" }
+    RequestKind {
+        Trip = "trip",
+        Claim = "claim",
+        ProfileChange = "profile_change",
+        Letter = "letter",
+        SalaryLetter = "salary_letter",
+    }
 }
 
 named_enum! {
@@ -28,7 +34,7 @@ impl Status {
 
 named_enum! {
     /// Who decides one step of a request.
-    Step { Manager = "manager", Finance = "finance", Admin = "admin" }
+    Step { Manager = "manager", Finance = "finance", Admin = "admin", Payroll = "payroll" }
 }
 
 impl Step {
@@ -37,6 +43,7 @@ impl Step {
             Self::Manager => None,
             Self::Finance => Some(Role::Finance),
             Self::Admin => Some(Role::Admin),
+            Self::Payroll => Some(Role::Payroll),
         }
     }
 }
@@ -83,11 +90,28 @@ pub enum Happening<P = EmployeeId> {
     Drafted,
     Submitted,
     Withdrawn,
-    Decided { decision: Decision, by: P, in_place_of: Option<Mentioned<P>> },
-    Moved { to: Holder<Mentioned<P>> },
-    Batched { batch: BatchNumber },
+    Decided {
+        decision: Decision,
+        by: P,
+        in_place_of: Option<Mentioned<P>>,
+    },
+    Moved {
+        to: Holder<Mentioned<P>>,
+    },
+    Batched {
+        batch: BatchNumber,
+    },
     Paid,
-    Flagged { flag: Flag },
+    Flagged {
+        flag: Flag,
+    },
+    /// It needed no approval.
+    TookEffect,
+    /// An import had another value for a detail that it changed.
+    Contested {
+        field: Detail,
+        was_replaced: bool,
+    },
 }
 
 /// A person in an event. Schema 1 kept only their name, and a name that is not one person's alone stays a name.
@@ -123,6 +147,8 @@ impl<P> Happening<P> {
             Self::Batched { .. } => "batched",
             Self::Paid => "paid",
             Self::Flagged { .. } => "flagged",
+            Self::TookEffect => "took_effect",
+            Self::Contested { .. } => "contested",
         }
     }
 
@@ -153,12 +179,14 @@ impl<P> Happening<P> {
             Self::Batched { batch } => Happening::Batched { batch: *batch },
             Self::Paid => Happening::Paid,
             Self::Flagged { flag } => Happening::Flagged { flag: flag.clone() },
+            Self::TookEffect => Happening::TookEffect,
+            &Self::Contested { field, was_replaced } => Happening::Contested { field, was_replaced },
         }
     }
 }
 
 named_enum! {
-    /// What a notification says of a request.
+    /// What a notification says.
     News {
         Waiting = "waiting",
         NeedsApprover = "needs_approver",
@@ -166,5 +194,10 @@ named_enum! {
         Returned = "returned",
         Rejected = "rejected",
         Paid = "paid",
+        Contested = "contested",
+        Payslip = "payslip",
+        Document = "document",
+        PersonalEmail = "personal_email",
+        Left = "left",
     }
 }

@@ -35,6 +35,8 @@ named_enum! {
         /// "Active" beside a past leaving date. The subject is an employee ID, or empty for all of them.
         PastLastDay = "past-last-day",
         ReusedId = "reused-id",
+        /// An approved change against the file's new value. The subject is an employee ID and the detail.
+        Detail = "detail",
         Returners = "returners",
         Missing = "missing",
         ManyLeavers = "many-leavers",
@@ -42,6 +44,12 @@ named_enum! {
         /// This and the next have a pay date as their subject.
         FarDate = "far-date",
         Overlap = "overlap",
+        /// This and the next two have what several documents' names share as their subject.
+        Document = "document",
+        Title = "title",
+        Year = "year",
+        /// The subject is a file's name.
+        Owner = "owner",
         RunKind = "run-kind",
         Problems = "problems",
         Employer = "employer",

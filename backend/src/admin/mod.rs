@@ -4,6 +4,7 @@ mod imports;
 mod runs;
 mod sources;
 mod uploads;
+mod wording;
 
 pub use imports::{Shown, Step};
 use mcp_app_kit::{Caller, prelude::*};
@@ -17,14 +18,16 @@ use crate::{
 
 const ADMIN: &[&str] = &[Role::Admin.name()];
 const PAYROLL: &[&str] = &[Role::Payroll.name()];
+const ADMIN_OR_PAYROLL: &[&str] = &[Role::Admin.name(), Role::Payroll.name()];
 const ANY_IMPORTER: &[&str] = &[Role::Admin.name(), Role::Payroll.name(), Role::Finance.name()];
 
 /// Each kind of file, and who may import it and see its sources.
-const IMPORTS: [(Kind, &[&str]); 4] = [
+const IMPORTS: [(Kind, &[&str]); 5] = [
     (Kind::People, ADMIN),
     (Kind::Pay, PAYROLL),
     (Kind::Leave, ADMIN),
     (Kind::Rates, &[Role::Admin.name(), Role::Finance.name()]),
+    (Kind::Documents, ADMIN_OR_PAYROLL),
 ];
 
 fn kinds_for(caller: &Caller) -> Vec<Kind> {
@@ -48,7 +51,7 @@ impl<T: Serialize> Answer for ForPage<T> {
 
 pub fn tools(app: App<Portal>) -> App<Portal> {
     let export = Tool::read("export_profile_changes", "Lists approved changes as CSV.", AnyRole(ADMIN));
-    let areas = [imports::tools, runs::tools, sources::tools, uploads::tools];
+    let areas = [imports::tools, runs::tools, sources::tools, uploads::tools, wording::tools];
     areas.into_iter().fold(app.tool(export.for_own_pages(), export_profile_changes), |app, tools| tools(app))
 }
 

@@ -42,7 +42,7 @@ pub enum Command {
     Demo(Roles),
     /// Serve real data, never anonymously
     Serve(Roles),
-    /// Load an export: CSV, TSV, XLSX, XLS or ODS, or a folder of documents
+    /// Load an export: CSV, TSV, XLSX, XLS or ODS, or documents as a file, a folder or a ZIP
     Import {
         kind: import::Kind,
         path: PathBuf,
@@ -75,7 +75,10 @@ pub enum Manage {
     /// List, show or remove the exports that the portal has been set up for
     #[command(subcommand)]
     Source(Source),
-    /// List or remove a person's imported payslip files and tax forms
+    /// Explain a payslip's line to employees, or say that it was renamed
+    #[command(subcommand)]
+    Line(Line),
+    /// List or remove a person's imported documents, or give a leaver a link to theirs
     #[command(subcommand)]
     Document(Document),
     /// Keys, with which a person or their script calls without company sign-in
@@ -162,6 +165,21 @@ pub enum Document {
     },
     /// Delete a document, such as one filed under the wrong person
     Remove { document: DocumentId },
+    /// Print a link with which a leaver opens their documents, once and within three days
+    Link {
+        #[arg(value_name = "ID")]
+        employee: EmployeeId,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Line {
+    /// Show each line that has an earlier name or an explanation
+    List,
+    /// Count a line's earlier pay under its new name; an empty OLD takes that back
+    Rename { old: String, new: String },
+    /// Show this text under a line; an empty one removes it
+    Explain { name: String, text: String },
 }
 
 #[derive(Subcommand)]

@@ -5,18 +5,21 @@ use std::io::{BufWriter, Write};
 use anyhow::Context;
 use chrono::DateTime;
 use mcp_app_kit::http::Shutdown;
-use portal_frontend::Worded;
+use portal_frontend::{Worded, pages::LineNote};
 use portal_model::{Actor, BatchNumber, RunStatus};
 
-use super::arguments::{Batch, Client, Document, Export, Holding, Key, Manage, Output, RoleChange, Run, Source};
+use super::arguments::{Batch, Client, Document, Export, Holding, Key, Line, Manage, Output, RoleChange, Run, Source};
 use crate::{
     Portal, audit,
     db::{self, Database, Purpose},
     documents,
     import::sources,
-    lifecycle,
+    leavers, lifecycle,
     paging::Page,
-    payroll::runs,
+    payroll::{
+        line_notes::{self, LineNotes},
+        runs,
+    },
     people::roles,
     profile,
     repayment::{self, batches},
@@ -37,6 +40,10 @@ pub async fn execute(portal: &Portal, actor: &Actor, command: Manage, out: &mut 
             let employee = documents::store::remove(db, actor, &document).await?;
             writeln!(out, "{employee} no longer has that document. The audit trail shows whether they downloaded it.")?;
         }
+        Manage::Document(Document::Link { employee }) => {
+            writeln!(out, "{}", leavers::link_by_hand(portal, actor, &employee).await?)?
+        }
+        Manage::Line(command) => line(portal, actor, command, out).await?,
         Manage::Key(command) => key(db, actor, command, out).await?,
         Manage::Role(RoleChange::List) => table(
             out,
@@ -182,6 +189,22 @@ async fn source(portal: &Portal, actor: &Actor, command: Source, out: &mut impl 
         }
     }
     Ok(())
+}
+
+async fn line(portal: &Portal, actor: &Actor, command: Line, out: &mut impl Write) -> anyhow::Result<()> {
+    let op = portal.begin(actor).await?;
+    let notes = LineNotes::load(&op).await?;
+    let of = |name: String| LineNote { name: name.clone(), ..notes.of(&name).cloned().unwrap_or_default() };
+    match command {
+        Line::List => {}
+        Line::Rename { old, new } => line_notes::save(&op, LineNote { earlier_name: Some(old), ..of(new) }).await?,
+        Line::Explain { name, text } => line_notes::save(&op, LineNote { explanation: Some(text), ..of(name) }).await?,
+    }
+    let LineNotes(notes) = LineNotes::load(&op).await?;
+    op.commit().await?;
+    let rows =
+        notes.into_iter().map(|it| [it.name, it.earlier_name.unwrap_or_default(), it.explanation.unwrap_or_default()]);
+    table(out, ["LINE", "EARLIER NAME", "EXPLANATION"], rows)
 }
 
 async fn key(db: &Database, actor: &Actor, command: Key, out: &mut impl Write) -> anyhow::Result<()> {

@@ -5,7 +5,7 @@ use portal_model::*;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::Value;
+use super::{Blob, Value};
 
 pub trait Bind {
     fn value(&self) -> Value;
@@ -56,6 +56,7 @@ bind! {
     RunId, BatchNumber, SourceId => |id| Value::Integer(id.0);
     str, String, EmployeeId, RequestId, PayslipId, ReceiptId, DocumentId, GrantId => |text| Value::Text(text[..].into());
     NaiveDate, Decimal => |it| Value::Text(it.to_string());
+    Blob => |bytes| Value::Bytes(bytes.0.clone());
     Currency => |currency| Value::Text(currency.code().into());
-    Role, Standing, RequestKind, Status, RunKind, RunStatus => |variant| Value::Text(variant.name().into());
+    Role, Standing, RequestKind, Status, RunKind, RunStatus, DocumentKind => |variant| Value::Text(variant.name().into());
 }

@@ -1,5 +1,6 @@
-//! Stored files: the provider's own payslips and tax forms, and how any file is recognised and sent.
+//! Stored files: the provider's own payslips, tax forms and other papers, and how any file is recognised and sent.
 
+pub mod printing;
 pub mod store;
 
 use mcp_app_kit::{Result, http::counted_reply};
@@ -14,6 +15,8 @@ pub struct FileType {
 
 impl FileType {
     pub const PDF: Self = Self { media_type: "application/pdf", extension: "pdf" };
+    pub const ZIP: Self = Self { media_type: "application/zip", extension: "zip" };
+    pub const HTML: Self = Self { media_type: "text/html; charset=utf-8", extension: "html" };
     pub const CSV: Self = Self { media_type: "text/csv; charset=utf-8", extension: "csv" };
 
     /// A PDF or a raster image. SVG is left out because it can hold script.
@@ -31,12 +34,16 @@ impl FileType {
         Some(Self { media_type, extension })
     }
 
-    /// A response that a browser saves and never runs. `name` may be anything that a person typed.
+    /// `name` may be anything that a person typed.
+    pub fn file_name(self, name: &str) -> String {
+        format!("{}.{}", crate::spelling::words(name).replace(' ', "-"), self.extension)
+    }
+
+    /// A response that a browser saves and never runs.
     pub fn download(self, name: &str, content: Vec<u8>) -> Result<Response> {
-        let name = crate::spelling::words(name).replace(' ', "-");
         Ok(Response::builder()
             .content_type(self.media_type)
-            .header(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}.{}\"", self.extension))
+            .header(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{}\"", self.file_name(name)))
             .header(header::CONTENT_SECURITY_POLICY, "default-src 'none'; frame-ancestors 'none'")
             .body(counted_reply(content)?))
     }

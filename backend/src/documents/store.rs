@@ -2,7 +2,7 @@ use anyhow::Context;
 use chrono::{DateTime, TimeDelta, Utc};
 use mcp_app_kit::http::random_token;
 use portal_frontend::views::TaxForm;
-use portal_model::{Actor, DocumentId, EmployeeId, PayslipId};
+use portal_model::{Actor, DocumentId, DocumentKind, EmployeeId, PayslipId};
 
 use crate::{
     audit,
@@ -14,20 +14,25 @@ use crate::{
 const TAX_FORMS_SHOWN: usize = 6;
 const LONGEST_IMPORT: TimeDelta = TimeDelta::days(1);
 
-/// Those of `year` and earlier, since a year's forms are issued after it ends.
-pub async fn tax_forms(db: &Reader, employee: &EmployeeId, year: i32) -> anyhow::Result<Vec<TaxForm>> {
+/// Those of `year` and earlier, since a year's forms are issued after it ends, and whether there are more.
+pub async fn latest_tax_forms(db: &Reader, employee: &EmployeeId, year: i32) -> anyhow::Result<(Vec<TaxForm>, bool)> {
     let sql = "SELECT id, title, year FROM documents WHERE employee_id = $1 AND payslip_id IS NULL AND year <= $2
-        ORDER BY year DESC, title LIMIT $3";
-    let forms: Vec<(DocumentId, String, i32)> = db.all(sql, &params![employee, year, TAX_FORMS_SHOWN]).await?;
-    Ok(forms.into_iter().map(|(id, title, year)| TaxForm { id, title: clip(&title, 40), year }).collect())
+        AND kind = 'tax_form' ORDER BY year DESC, title LIMIT $3";
+    let forms: Vec<(DocumentId, String, i32)> = db.all(sql, &params![employee, year, TAX_FORMS_SHOWN + 1]).await?;
+    let has_more = forms.len() > TAX_FORMS_SHOWN;
+    let shown = forms.into_iter().take(TAX_FORMS_SHOWN);
+    Ok((shown.map(|(id, title, year)| TaxForm { id, title: clip(&title, 40), year }).collect(), has_more))
+}
+
+/// The id, kind, title and year of all but payslips, the latest first.
+pub async fn papers(db: &Reader, employee: &EmployeeId) -> anyhow::Result<Vec<(String, DocumentKind, String, i32)>> {
+    let sql = "SELECT id, kind, title, year FROM documents WHERE employee_id = $1 AND payslip_id IS NULL
+        ORDER BY year DESC, title, id";
+    db.all(sql, &params![employee]).await
 }
 
 /// Its title, year and content.
-pub async fn tax_form(
-    db: &Reader,
-    employee: &EmployeeId,
-    id: &DocumentId,
-) -> anyhow::Result<Option<(String, i32, Blob)>> {
+pub async fn paper(db: &Reader, employee: &EmployeeId, id: &DocumentId) -> anyhow::Result<Option<(String, i32, Blob)>> {
     let sql = "SELECT title, year, content FROM documents JOIN document_contents ON document_contents.id = content_id
         WHERE documents.id = $1 AND employee_id = $2 AND payslip_id IS NULL";
     db.optional(sql, &params![id, employee]).await
@@ -60,21 +65,23 @@ pub async fn remove(db: &Database, actor: &Actor, id: &DocumentId) -> anyhow::Re
     Ok(employee)
 }
 
+#[derive(Clone, PartialEq)]
 pub struct NewDocument {
     pub employee: EmployeeId,
+    pub kind: DocumentKind,
     pub payslip: Option<PayslipId>,
     pub title: String,
     pub year: i32,
 }
 
 impl NewDocument {
-    /// One document for each payslip, and for each form of a year.
-    pub fn id(&self) -> DocumentId {
-        let subject = self
-            .payslip
-            .as_ref()
-            .map(PayslipId::to_string)
-            .unwrap_or_else(|| format!("{} {}", self.year, spelling::key(&self.title)));
+    /// One document for each payslip, and for each form of a year. Another paper never replaces one of its name.
+    pub fn id(&self, digest: &str) -> DocumentId {
+        let subject = match (&self.payslip, self.kind) {
+            (Some(payslip), _) => payslip.to_string(),
+            (None, DocumentKind::TaxForm) => format!("{} {}", self.year, spelling::key(&self.title)),
+            (None, _) => digest.into(),
+        };
         DocumentId::new(&spelling::digest(format!("{}\n{subject}", self.employee))[..16])
     }
 }
@@ -109,11 +116,12 @@ pub async fn store_contents(
 
 /// Adds a document, or gives it another file. The file that it had is left for [`prune_contents`].
 pub async fn save(tx: &Transaction, document: &NewDocument, content: &StoredContent) -> anyhow::Result<()> {
-    let NewDocument { employee, payslip, title, year } = document;
-    let sql = "INSERT INTO documents (id, employee_id, payslip_id, title, year, digest, content_id)
-        SELECT $1, $2, $3, $4, $5, $6, id FROM document_contents WHERE id = $7
+    let NewDocument { employee, kind, payslip, title, year } = document;
+    let sql = "INSERT INTO documents (id, employee_id, payslip_id, title, year, digest, kind, content_id)
+        SELECT $1, $2, $3, $4, $5, $6, $8, id FROM document_contents WHERE id = $7
         ON CONFLICT (id) DO UPDATE SET digest = $6, content_id = $7";
-    let values = params![document.id(), employee, payslip, title, year, content.digest, content.id];
+    let values =
+        params![document.id(&content.digest), employee, payslip, title, year, content.digest, content.id, kind];
     anyhow::ensure!(tx.execute(sql, &values).await? == 1, "the import took more than a day. Run it again");
     Ok(())
 }

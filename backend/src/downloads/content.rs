@@ -1,21 +1,20 @@
 //! What a download link names, and who is entitled to it.
 
+use std::sync::Arc;
+
 use mcp_app_kit::{Caller, Code, Error, Result};
 use poem::Response;
-use portal_frontend::{pages::PrintablePayslip, words as t};
+use portal_frontend::words as t;
 use portal_model::{DocumentId, EmployeeId, ReceiptId, Role};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::payslips;
 use crate::{
     browser,
     db::Blob,
-    documents::{FileType, store},
-    payroll::{
-        pdf,
-        view::{Detail, History, Span},
-    },
-    people,
+    documents::{FileType, printing::Printed, store},
+    letters,
     portal::Portal,
     repayment::batches,
     requests::{self, Kinds},
@@ -27,7 +26,10 @@ use crate::{
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     Payslip,
+    Payslips,
     TaxForm,
+    Document,
+    Letter,
     Receipt,
     Batch,
 }
@@ -35,23 +37,36 @@ pub enum Kind {
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Target {
     pub kind: Kind,
+    /// For `payslips`, a calendar year or `latest`.
     #[schemars(length(max = 64))]
     pub id: String,
 }
 
+impl Target {
+    pub fn for_audit(&self) -> String {
+        format!("{:?} {}", self.kind, self.id).to_lowercase()
+    }
+}
+
+pub(super) fn missing() -> Error {
+    Error::not_found(t::no_such_file())
+}
+
+fn as_it_is(name: &str, Blob(content): Blob) -> Result<Response> {
+    FileType::of(&content).ok_or_else(missing)?.download(name, content)
+}
+
+pub(super) fn printed(name: &str, printed: Printed, locale: &str) -> Result<Response> {
+    match printed {
+        Printed::Pdf(content) => FileType::PDF.download(name, content),
+        Printed::Page(page) => browser::page(&page, locale),
+    }
+}
+
 /// Fails, as for something that does not exist, unless `caller` may have it now.
-pub async fn of(portal: &Portal, caller: &Caller, Target { kind, id }: &Target, locale: &str) -> Result<Response> {
-    let db = &portal.db;
-    let employee = EmployeeId::new(&caller.id);
-    let missing = || Error::not_found(t::no_such_file());
-    let as_it_is = |name: &str, Blob(content)| FileType::of(&content).ok_or_else(missing)?.download(name, content);
-    match kind {
-        Kind::Payslip => payslip(portal, &employee, id, locale).await,
-        Kind::TaxForm => {
-            let (title, year, content) =
-                store::tax_form(db, &employee, &DocumentId::new(id)).await?.ok_or_else(missing)?;
-            as_it_is(&format!("{title} {year}"), content)
-        }
+pub async fn of(portal: &Arc<Portal>, caller: &Caller, target: &Target, locale: &str) -> Result<Response> {
+    let (db, id) = (&portal.db, &target.id);
+    match target.kind {
         Kind::Receipt => {
             let (claim, name, content) = receipts::store::file(db, &ReceiptId::new(id)).await?.ok_or_else(missing)?;
             let today = portal.actor_for(caller, portal.now()).today;
@@ -68,23 +83,29 @@ pub async fn of(portal: &Portal, caller: &Caller, Target { kind, id }: &Target, 
             batches::write_file(db, Some(batch.number), &mut csv).await?;
             FileType::CSV.download(&format!("reimbursements {number}"), csv)
         }
+        _ => own_document(portal, &EmployeeId::new(&caller.id), target, locale).await,
     }
 }
 
-/// The provider's own document if there is one, else a PDF of ours, else a page to print.
-async fn payslip(portal: &Portal, employee: &EmployeeId, id: &str, locale: &str) -> Result<Response> {
-    let history = History::load(&portal.db, employee, Span::All).await?;
-    let payslip = history.find(Some(id), None)?;
-    let name = format!("{} {}", t::payslip().text(locale), payslip.pay_date);
-    if let Some(Blob(content)) = store::of_payslip(&portal.db, employee, &payslip.id).await? {
-        return FileType::of(&content).unwrap_or(FileType::PDF).download(&name, content);
-    }
-    let slip = history.payslip(payslip, Detail::Whole)?;
-    let person = format!("{} ({employee})", people::store::name_of(&portal.db, employee).await?);
-    let company = slip.employer.as_ref().unwrap_or(&portal.settings.company_name);
-    let page = PrintablePayslip { company, employee: &person, slip: &slip };
-    match pdf::payslip(&page, locale)? {
-        Some(content) => FileType::PDF.download(&name, content),
-        None => browser::page(&page, locale),
+/// What is this person's alone, and stays theirs when they leave.
+pub async fn own_document(
+    portal: &Arc<Portal>,
+    owner: &EmployeeId,
+    Target { kind, id }: &Target,
+    locale: &str,
+) -> Result<Response> {
+    match kind {
+        Kind::Payslip => payslips::one(portal, owner, id, locale).await,
+        Kind::Payslips => payslips::several(portal, owner, id, locale).await,
+        Kind::TaxForm | Kind::Document => {
+            let (title, year, content) =
+                store::paper(&portal.db, owner, &DocumentId::new(id)).await?.ok_or_else(missing)?;
+            as_it_is(&if title.contains(&year.to_string()) { title } else { format!("{title} {year}") }, content)
+        }
+        Kind::Letter => {
+            let sheet = letters::issued(&portal.db, owner, id).await?.ok_or_else(missing)?;
+            printed(&sheet.title.clone(), Printed::of(portal, sheet).await?, locale)
+        }
+        Kind::Receipt | Kind::Batch => Err(missing()),
     }
 }

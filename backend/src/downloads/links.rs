@@ -38,7 +38,7 @@ impl Answer for Link {
 }
 
 pub fn tools(app: App<Portal>) -> App<Portal> {
-    let about = "Gives the widget a two-minute link to a payslip, tax form, receipt or payment batch.";
+    let about = "Gives the widget a two-minute link to a document, a receipt or a payment batch.";
     app.tool(Tool::read("get_download_link", about, Everyone).private(), get_download_link)
 }
 
@@ -72,7 +72,7 @@ async fn download(
 }
 
 /// Entitlement is checked again, so that a link dies with a leaver's access or a withdrawn run.
-async fn follow(portal: &Portal, dispatcher: &Dispatcher, request: &Request, token: &str) -> Result<Response> {
+async fn follow(portal: &Arc<Portal>, dispatcher: &Dispatcher, request: &Request, token: &str) -> Result<Response> {
     let expired = || Error::not_found(t::link_expired());
     let sql = "SELECT employee_id, client, target FROM download_links WHERE hash = $1 AND expires_at > $2";
     let link: Option<(EmployeeId, String, Target)> =
@@ -85,7 +85,6 @@ async fn follow(portal: &Portal, dispatcher: &Dispatcher, request: &Request, tok
     if request.method() == Method::HEAD {
         return Ok(response);
     }
-    let subject = format!("{:?} {}", target.kind, target.id).to_lowercase();
-    portal.read_log.record(&portal.actor_for(&caller, portal.now()), "document.download", &subject).await?;
+    portal.read_log.record(&portal.actor_for(&caller, portal.now()), "document.download", &target.for_audit()).await?;
     Ok(response)
 }

@@ -1,6 +1,15 @@
-//! Links to payslips, tax forms, receipts and payment batches.
+//! A person's documents, and links to them, to receipts and to payment batches.
 
-mod content;
+pub mod content;
 mod links;
+pub mod listing;
+mod payslips;
 
-pub use links::{routes, tools};
+pub use links::routes;
+use mcp_app_kit::App;
+
+use crate::portal::Portal;
+
+pub fn tools(app: App<Portal>) -> App<Portal> {
+    links::tools(listing::tools(app))
+}

@@ -99,7 +99,8 @@ impl Worded for Kind {
             Self::People => t::holds_people(),
             Self::Leave => t::holds_leave(),
             Self::Rates => t::holds_rates(),
-            Self::Pay | Self::Documents => t::pay(),
+            Self::Pay => t::pay(),
+            Self::Documents => t::documents(),
         }
     }
 }

@@ -14,6 +14,7 @@ use super::{
     payees::Payees,
     report::quoted,
     roster::{PersonColumns, Roster},
+    sources,
     table::{Column, Entry, IGNORE, Table},
 };
 use crate::{
@@ -62,14 +63,18 @@ pub async fn import(job: &Job<'_>, table: &mut Table, report: &mut Report) -> an
         return Ok(());
     }
     let balances = read(job, table, &rows, &payees, report);
-    let changed = leave::count_changed(db, &balances).await?;
-    report.summary.push(t::balances_imported(balances.len(), changed));
-    report.summary.extend((changed < balances.len()).then(t::other_balances));
-    report.has_changes = changed > 0;
+    let source = sources::all(db).await?.into_iter().find(|source| source.name == job.source).map(|source| source.id);
+    let mut changes = leave::changes(db, &balances, source).await?;
+    // A row that was left out may be of the type that seems to be gone.
+    changes.removed.retain(|_| report.problem_count() == 0);
+    report.summary.push(t::balances_imported(balances.len(), changes.saved));
+    report.summary.extend((changes.saved < balances.len()).then(t::other_balances));
+    report.summary.extend((!changes.removed.is_empty()).then(|| t::balances_removed(changes.removed.len())));
+    report.has_changes = changes.saved > 0 || !changes.removed.is_empty();
     let Some(op) = job.begin(report).await? else { return Ok(()) };
     runs::confirm_names(&op, &payees.newly_confirmed).await?;
-    job.remember(&op, table, report).await?;
-    leave::save(&op, balances).await?;
+    let source = job.remember(&op, table, report).await?;
+    leave::save(&op, balances, changes, source).await?;
     job.commit(op, table, report).await
 }
 

@@ -22,12 +22,13 @@ mod table;
 
 use std::path::Path;
 
+use documents::Bundle;
 pub use file::File;
 use indicatif::ProgressBar;
 pub use kind::Kind;
 pub use limits::MOST_FILE_BYTES;
 pub use options::Options;
-use portal_frontend::{Worded, pages::Question, words as t};
+use portal_frontend::{Phrase, Worded, pages::Question, words as t};
 use portal_model::{About, Actor, Role, SourceId, Who};
 pub use report::{Report, listed_phrases};
 use roster::Roster;
@@ -62,6 +63,9 @@ struct Job<'a> {
 impl Import<'_> {
     /// A fault of the file is in the report. An error is a fault of something else, such as the database.
     pub async fn file(&self, kind: Kind, file: File) -> anyhow::Result<Report> {
+        if kind == Kind::Documents {
+            return self.documents(Bundle::of(file)).await;
+        }
         let mut report = Report::new(self.options);
         self.progress.set_message("Reading");
         let sources = sources::all(&self.portal.db).await?;
@@ -79,6 +83,9 @@ impl Import<'_> {
     /// What kind of file this is, if its headers show it. If not, the report has its first rows.
     pub async fn recognise(&self, file: File) -> anyhow::Result<(Option<Kind>, Report)> {
         let mut report = Report::new(self.options);
+        if documents::holds_documents(&file.bytes) {
+            return Ok((Some(Kind::Documents), report));
+        }
         let sources = sources::all(&self.portal.db).await?;
         let grid = Grid::open(None, file, &sources, &mut report).unwrap_or_else(|fault| {
             report.stop(fault);
@@ -90,9 +97,16 @@ impl Import<'_> {
         Ok((Kind::of(&grid.columns).filter(|kind| *kind == Kind::Pay).or(known).or(Kind::of(&grid.columns)), report))
     }
 
-    pub async fn documents(&self, folder: &Path) -> anyhow::Result<Report> {
+    pub async fn folder_of_documents(&self, folder: &Path) -> anyhow::Result<Report> {
+        self.documents(Ok(Bundle::Folder(folder.into()))).await
+    }
+
+    async fn documents(&self, bundle: Result<Bundle, Phrase>) -> anyhow::Result<Report> {
         let mut report = Report::new(self.options);
-        documents::import(self, folder, &mut report).await?;
+        match bundle {
+            Ok(bundle) => documents::import(self, bundle, &mut report).await?,
+            Err(fault) => report.stop(fault),
+        }
         report.offer_to_skip_problems();
         Ok(report)
     }
@@ -118,7 +132,7 @@ impl Import<'_> {
             Kind::Pay => pay::import(&job, &mut table, report).await?,
             Kind::Leave => leave::import(&job, &mut table, report).await?,
             Kind::Rates => rates::import(&job, &mut table, report).await?,
-            Kind::Documents => anyhow::bail!("documents are imported from a folder"),
+            Kind::Documents => anyhow::bail!("documents are no table"),
         }
         table.describe(job.sees_pay, report);
         Ok(())

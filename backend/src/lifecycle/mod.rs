@@ -6,10 +6,11 @@ mod roles;
 use std::collections::BTreeSet;
 
 pub use dates::follow_dates_forever;
-use portal_model::{EmployeeId, Role, Standing};
+use portal_model::{EmployeeId, News, Role, Standing};
 pub use roles::set_role;
 
 use crate::{
+    notify, payroll,
     people::{self, Employee, store::email_key},
     portal::Operation,
     requests::{delegation, routing},
@@ -38,7 +39,7 @@ pub async fn apply(op: &Operation<'_>, records: &[(Option<&Employee>, &Employee)
         dates::schedule_if_changed(op, old, new).await?;
         let Some(old) = old else { continue };
         match (old.standing.has_access(), new.standing.has_access()) {
-            (true, false) => changed_roles.extend(leave(op, &new.id).await?),
+            (true, false) => changed_roles.extend(leave(op, new).await?),
             (false, true) => op.audit("people.reactivate", &new.id).await?,
             _ if old.standing == Standing::Joining && new.is_active() => op.audit("people.start", &new.id).await?,
             _ => {}
@@ -46,6 +47,9 @@ pub async fn apply(op: &Operation<'_>, records: &[(Option<&Employee>, &Employee)
         if has_another_address(old, new) {
             op.audit("people.change_email", &new.id).await?;
             consequences.signed_out.extend(grants::end_sign_ins_of(op, &new.id).await?.then(|| new.id.clone()));
+        }
+        if old.personal_email != new.personal_email && payroll::runs::has_pay(op, &new.id).await? {
+            notify::personal_email_changed(op, &new.id).await?;
         }
         if old.manager_id != new.manager_id || old.is_active() != new.is_active() {
             changed_lines.push(&new.id);
@@ -60,7 +64,7 @@ pub fn has_another_address(old: &Employee, new: &Employee) -> bool {
 }
 
 /// Gives the roles that they had. They lose those, so that a rehire does not find them again unasked.
-async fn leave(op: &Operation<'_>, id: &EmployeeId) -> anyhow::Result<Vec<Role>> {
+async fn leave(op: &Operation<'_>, Employee { id, personal_email, .. }: &Employee) -> anyhow::Result<Vec<Role>> {
     grants::end_all_of(op, id).await?;
     delegation::end_all_of(op, id).await?;
     let roles = people::roles::of(op, id).await?;
@@ -68,5 +72,6 @@ async fn leave(op: &Operation<'_>, id: &EmployeeId) -> anyhow::Result<Vec<Role>>
         roles::change(op, id, *role, false).await?;
     }
     op.audit("people.deactivate", id).await?;
+    notify::tell(op, News::Left, personal_email.iter().map(|_| id.clone()).collect()).await?;
     Ok(roles)
 }

@@ -28,7 +28,8 @@ pub fn check_settings(settings: &Settings) -> anyhow::Result<()> {
     if settings.smtp.is_some() { mailer(settings).map(drop) } else { Ok(()) }
 }
 
-pub(super) async fn send(settings: &Settings, id: &str, to: &str, subject: &str, url: &str) -> anyhow::Result<()> {
+/// `rest` follows the subject in the body.
+pub async fn send(settings: &Settings, id: &str, to: &str, subject: &str, rest: &str) -> anyhow::Result<()> {
     let (transport, from) = mailer(settings)?;
     let mail = lettre::Message::builder()
         .message_id(Some(format!("<{id}@{}>", from.email.domain())))
@@ -36,7 +37,7 @@ pub(super) async fn send(settings: &Settings, id: &str, to: &str, subject: &str,
         .to(to.parse().context("the recipient's address is not valid")?)
         .subject(subject)
         .header(ContentType::TEXT_PLAIN)
-        .body(format!("{subject}.\n\n{url}\n"))?;
+        .body(format!("{subject}.\n\n{rest}\n"))?;
     // The server's own words may quote the recipient's address, so only their code goes to the log.
     transport.send(mail).await.map(drop).map_err(|error| match error.status() {
         Some(code) => anyhow::anyhow!("the mail server answered {code}"),

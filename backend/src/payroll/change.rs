@@ -65,7 +65,7 @@ mod tests {
         });
         (vec(line, 0..12), any::<bool>()).prop_map(|(lines, counts_reimbursements)| {
             let net = take_home(&lines) + if counts_reimbursements { sum(&lines, Reimbursement) } else { 0 };
-            Slip { run_kind: RunKind::Regular, net, lines, to_date: Default::default() }
+            Slip { run_kind: RunKind::Regular, net, lines, to_date: Default::default(), follows_gap: false }
         })
     }
 

@@ -1,10 +1,14 @@
 //! Payslips as the provider calculated them. The portal adds them up and compares them, and calculates no pay.
 
 mod change;
-pub mod pdf;
+mod explanation;
+pub mod line_notes;
+mod lines;
 pub mod placement;
 pub mod release;
+mod rhythm;
 pub mod runs;
+pub mod sheet;
 pub mod store;
 mod tools;
 pub mod view;
@@ -72,6 +76,8 @@ pub struct Slip<'a> {
     pub net: i64,
     pub lines: Vec<Line<Text<'a>>>,
     pub to_date: ToDate,
+    /// A payslip may be missing before it.
+    pub follows_gap: bool,
 }
 
 /// Borrowed from JSON, unless it has escapes there.
@@ -95,7 +101,13 @@ impl Slip<'_> {
 impl StoredPayslip {
     fn slip(&self) -> anyhow::Result<Slip<'_>> {
         let to_date = ToDate { gross: self.gross_to_date, net: self.net_to_date };
-        Ok(Slip { run_kind: self.run_kind, net: self.net, lines: serde_json::from_str(&self.lines)?, to_date })
+        Ok(Slip {
+            run_kind: self.run_kind,
+            net: self.net,
+            lines: serde_json::from_str(&self.lines)?,
+            to_date,
+            follows_gap: false,
+        })
     }
 }
 

@@ -1,10 +1,10 @@
 //! Shows a run to its employees, or hides it again. `repayment` does either together with what it means for claims.
 
 use anyhow::bail;
-use chrono::NaiveDate;
+use chrono::{Days, NaiveDate};
 use mcp_app_kit::Error;
 use portal_frontend::{Worded, words as t};
-use portal_model::{Currency, EmployeeId, LineKind, PayslipId, RunId, RunKind, RunStatus};
+use portal_model::{Currency, EmployeeId, LineKind, News, PayslipId, RunId, RunKind, RunStatus};
 
 use super::{
     Line,
@@ -13,9 +13,13 @@ use super::{
 use crate::{
     db::Reader,
     jobs::{self, Kind},
+    notify::{self, Notification, Subject},
     params,
     portal::Operation,
 };
+
+/// Older pay is history that is being imported, and nobody is told of it.
+const NEWS_FOR: Days = Days::new(45);
 
 /// Gives the run, unless it was released already. `was_paid_twice` is a person's word that its twin is other pay.
 pub async fn release(op: &Operation<'_>, id: RunId, was_paid_twice: bool) -> anyhow::Result<Option<Run>> {
@@ -28,7 +32,21 @@ pub async fn release(op: &Operation<'_>, id: RunId, was_paid_twice: bool) -> any
     op.execute(sql, &params![run.first_version]).await?;
     op.execute("UPDATE pay_runs SET status = 'released', is_scheduled = 0 WHERE id = $1", &params![id]).await?;
     op.audit("run.release", &id.to_string()).await?;
+    announce(op, &run).await?;
     Ok(Some(run))
+}
+
+/// A correction is news only to those whose payslip it changes.
+async fn announce(op: &Operation<'_>, run: &Run) -> anyhow::Result<()> {
+    if !notify::is_on(op.settings) || run.kind == RunKind::Opening || run.pay_date < op.actor.today - NEWS_FOR {
+        return Ok(());
+    }
+    let sql =
+        "SELECT DISTINCT employee_id FROM payslips AS new WHERE run_id = $1 AND NOT EXISTS (SELECT 1 FROM payslips
+        WHERE employee_id = new.employee_id AND pay_date = new.pay_date AND run_id + 0 = $2 AND id = new.id)";
+    let recipients = op.all(sql, &params![run.id, run.replaces]).await?;
+    let subject = Subject::Payslip { pay_date: run.pay_date };
+    notify::enqueue(op, Notification { news: News::Payslip, subject, recipients }).await
 }
 
 async fn check(db: &Reader, run: &Run, was_paid_twice: bool) -> anyhow::Result<()> {

@@ -171,10 +171,10 @@ pub async fn has_pay_from(db: &Reader, employee: &EmployeeId, source: SourceId) 
     db.has_row(sql, &params![employee, source]).await
 }
 
-/// Tax forms count, and so do drafts, which may be released at any moment.
+/// Documents and letters with a salary count, and so do drafts, which may be released at any moment.
 pub async fn has_pay(db: &Reader, employee: &EmployeeId) -> anyhow::Result<bool> {
     let sql = "SELECT 1 FROM payslips WHERE employee_id = $1 UNION ALL SELECT 1 FROM documents WHERE employee_id = $1
-        LIMIT 1";
+        UNION ALL SELECT 1 FROM requests WHERE employee_id = $1 AND kind = 'salary_letter' LIMIT 1";
     db.has_row(sql, &params![employee]).await
 }
 
@@ -289,16 +289,21 @@ async fn control_totals(db: &Reader, run: RunId) -> anyhow::Result<Vec<Tally>> {
     Ok(db.all(sql, &params![run]).await?.into_iter().map(tally).collect())
 }
 
-/// The payslips that a document of this date could belong to.
-pub async fn current_payslips(
-    db: &Reader,
-    employee: &EmployeeId,
-    date: NaiveDate,
-) -> anyhow::Result<Vec<(RunId, PayslipId)>> {
-    let sql = "SELECT run_id, payslips.id FROM payslips JOIN pay_runs AS run ON run.id = run_id
-        WHERE employee_id = $1 AND payslips.pay_date = $2 AND status IN ('draft', 'released') AND kind <> 'opening'
-            AND NOT EXISTS (SELECT 1 FROM pay_runs WHERE replaces = run.id AND status = 'draft') ORDER BY run_id";
-    db.all(sql, &params![employee, date]).await
+/// A payslip that a document could belong to.
+#[derive(Deserialize)]
+pub struct Candidate {
+    pub run_id: RunId,
+    pub id: PayslipId,
+    pub pay_date: NaiveDate,
+    pub net: i64,
+}
+
+pub async fn candidates(db: &Reader, employee: &EmployeeId) -> anyhow::Result<Vec<Candidate>> {
+    let sql = "SELECT run_id, payslips.id, payslips.pay_date, net FROM payslips JOIN pay_runs AS run ON run.id = run_id
+        WHERE employee_id = $1 AND status IN ('draft', 'released') AND kind <> 'opening'
+            AND run_id NOT IN (SELECT replaces FROM pay_runs WHERE replaces IS NOT NULL AND status = 'draft')
+        ORDER BY run_id";
+    db.all(sql, &params![employee]).await
 }
 
 pub async fn confirmed_names(db: &Reader) -> anyhow::Result<BTreeMap<String, EmployeeId>> {

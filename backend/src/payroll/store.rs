@@ -1,7 +1,7 @@
 //! An employee's released payslips. Nothing here reads a draft, superseded or withdrawn run.
 
 use chrono::NaiveDate;
-use portal_model::{Currency, EmployeeId, PayslipId};
+use portal_model::{Currency, EmployeeId, PayslipId, RunKind};
 use serde::Deserialize;
 
 use super::StoredPayslip;
@@ -55,4 +55,21 @@ pub async fn payee(db: &Reader, employee: &EmployeeId) -> anyhow::Result<Payee> 
             WHERE employee_id = $1 AND run_kind = 'regular' ORDER BY pay_date DESC LIMIT 1)) AS pay_days
         FROM employees WHERE id = $1";
     db.one(sql, &params![employee]).await
+}
+
+/// Whether this payslip has taken the place of a different one that its owner could see.
+pub async fn is_corrected(db: &Reader, employee: &EmployeeId, payslip: &StoredPayslip) -> anyhow::Result<bool> {
+    let sql = "WITH RECURSIVE earlier (id) AS (
+            SELECT replaces FROM pay_runs WHERE id = $2
+            UNION ALL SELECT replaces FROM pay_runs JOIN earlier ON pay_runs.id = earlier.id)
+        SELECT 1 FROM payslips WHERE employee_id = $1 AND pay_date = $3 AND currency = $4 AND id <> $5
+            AND run_id IN (SELECT id FROM earlier) LIMIT 1";
+    db.has_row(sql, &params![employee, payslip.run_id, payslip.pay_date, payslip.currency, payslip.id]).await
+}
+
+/// The id, date and kind of each, the latest first. It reads no amount.
+pub async fn dates(db: &Reader, employee: &EmployeeId) -> anyhow::Result<Vec<(PayslipId, NaiveDate, RunKind)>> {
+    let sql = "SELECT id, pay_date, run_kind FROM released_payslips WHERE employee_id = $1 AND run_kind <> 'opening'
+        ORDER BY pay_date DESC, run_id DESC";
+    db.all(sql, &params![employee]).await
 }

@@ -1,9 +1,12 @@
 use chrono::NaiveDate;
 use mcp_app_kit::prelude::*;
+use portal_config::Settings;
 use portal_frontend::views::{PayChange, Payroll, Payslip};
-use portal_model::RunKind;
 
-use super::view::{Detail, History, Span, summary};
+use super::{
+    explanation,
+    view::{Detail, History, Span, summary},
+};
 use crate::{
     documents,
     paging::Page,
@@ -11,24 +14,21 @@ use crate::{
 };
 
 const HISTORY_PAGE: usize = 12;
-const YEARS_SHOWN: usize = 8;
 
-pub fn tools(app: App<Portal>) -> App<Portal> {
+pub fn tools(app: App<Portal>, settings: &Settings) -> App<Portal> {
     let payroll = "Shows the user's latest payslip, year-to-date totals, pay history, tax forms and next pay day. \
         Call it for any general question about their pay.";
     let payslip =
         "Shows one of the user's payslips with every line, and offers it as a download. The latest by default.";
     let change = "Call this when the user asks why their pay is different. Lists each line that differs from the \
-        payslip before, and its effect on net pay. The data holds no reasons, so do not offer any.";
-    app.widget(
-        Tool::read("get_payroll", payroll, Everyone).title("Payroll").status("Opening your pay…", "Your pay"),
-        get_payroll,
-    )
-    .widget(Tool::read("get_payslip", payslip, Everyone).title("Payslip"), get_payslip)
-    .widget(
-        Tool::read("explain_pay_change", change, Everyone).status("Comparing payslips…", "Compared"),
-        explain_pay_change,
-    )
+        regular payslip before, its effect on net pay, and any extra payment. The data holds no reasons, so do not offer any.";
+    let reading = |name, about| {
+        let tool = Tool::read(name, about, Everyone);
+        if settings.keeps_pay_from_model { tool.confidential() } else { tool }
+    };
+    app.widget(reading("get_payroll", payroll).title("Payroll").status("Opening your pay…", "Your pay"), get_payroll)
+        .widget(reading("get_payslip", payslip).title("Payslip"), get_payslip)
+        .widget(reading("explain_pay_change", change).status("Comparing payslips…", "Compared"), explain_pay_change)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -50,26 +50,27 @@ async fn payroll(call: &Call, Year { year, page }: Year) -> Result<Payroll> {
     let db = &call.state.db.reader()?;
     let settings = &call.state.settings;
     let today = call.today();
-    let history = History::load(db, &call.employee(), year.map_or(Span::Latest, |_| Span::All)).await?;
+    let history = History::load(db, &call.employee(), year.map_or(Span::Latest, |_| Span::All), today).await?;
     let forms_until = year.unwrap_or(i32::MAX);
-    let years: Vec<_> = history.years().take(YEARS_SHOWN).collect();
+    let years: Vec<_> = history.years().collect();
     let year = year.or(years.first().copied()).unwrap_or_else(|| history.year_on(today));
     let latest = history.latest(|payslip| history.year_of(payslip) == year);
     let in_year = history.newest_first().filter(|payslip| history.year_of(payslip) == year);
-    let (summaries, paging) = page.unwrap_or_default().cut(HISTORY_PAGE, in_year.map(summary));
-    let day_after_pay = history.newest_first().next().and_then(|payslip| payslip.pay_date.succ_opt());
+    let (summaries, paging) = page.unwrap_or_default().cut(HISTORY_PAGE, in_year);
+    // A page is in no transcript, so it has room for every line.
+    let detail = if call.caller.is_on_web_page { Detail::Whole } else { Detail::Brief };
+    let (tax_forms, has_more_tax_forms) = documents::store::latest_tax_forms(db, &call.employee(), forms_until).await?;
     Ok(Payroll {
-        payslip: latest.map(|payslip| history.payslip(payslip, Detail::Brief)).transpose()?,
+        payslip: latest.map(|payslip| history.payslip(payslip, detail)).transpose()?,
         year,
         years,
-        next_pay_day: history
-            .pay_days()
-            .or(settings.pay_days.clone())
-            .and_then(|days| days.first_on_or_after(today.max(day_after_pay.unwrap_or(today)))),
+        has_split_years: history.has_split_years(),
+        next_pay_day: history.next_pay_day(settings.pay_days.as_ref()),
         months: latest.map(|payslip| history.months(payslip)).unwrap_or_default(),
-        history: summaries,
+        history: summaries.into_iter().map(summary).collect::<anyhow::Result<_>>()?,
         paging,
-        tax_forms: documents::store::tax_forms(db, &call.employee(), forms_until).await?,
+        tax_forms,
+        has_more_tax_forms,
     })
 }
 
@@ -83,18 +84,17 @@ struct Chosen {
 
 async fn get_payslip(call: Call, Chosen { pay_date, id }: Chosen) -> Result<Payslip> {
     let span = if id.is_none() && pay_date.is_none() { Span::Latest } else { Span::All };
-    let history = History::load(&call.state.db, &call.employee(), span).await?;
+    let history = History::load(&call.state.db, &call.employee(), span, call.today()).await?;
     let payslip = history.payslip(history.find(id.as_deref(), pay_date)?, Detail::Whole)?;
     call.state.read_log.record(&call.actor(), "pay.read_payslip", &payslip.id).await?;
     Ok(payslip)
 }
 
 async fn explain_pay_change(call: Call, Chosen { pay_date, id }: Chosen) -> Result<PayChange> {
-    let history = History::load(&call.state.db, &call.employee(), Span::All).await?;
-    let usual =
-        history.latest(|payslip| payslip.run_kind == RunKind::Regular).filter(|_| id.is_none() && pay_date.is_none());
+    let history = History::load(&call.state.db, &call.employee(), Span::All, call.today()).await?;
+    let usual = explanation::latest_to_explain(&history).filter(|_| id.is_none() && pay_date.is_none());
     let current = usual.map_or_else(|| history.find(id.as_deref(), pay_date), Ok)?;
-    let change = history.change(current)?;
+    let change = explanation::of(&call.state.db, &call.employee(), &history, current).await?;
     call.state.read_log.record(&call.actor(), "pay.read_change", &change.current.id).await?;
     Ok(change)
 }

@@ -5,18 +5,14 @@ use mcp_app_kit::Error;
 use portal_config::PayDays;
 use portal_frontend::{
     Phrase,
-    spelling::date,
-    views::{LineChange, MonthlyNet, PayChange, PayLine, Payslip, PayslipSummary, YearToDate},
+    views::{MonthlyNet, Payslip, PayslipSummary, YearToDate},
     words as t,
 };
 use portal_model::{Currency, EmployeeId, LineKind, RunId, RunKind};
 
-use super::{StoredPayslip, change, gross, store, sum, take_home, year_to_date, year_to_date::Component};
-use crate::{db::Reader, paging::clip, tax_year::TaxCalendar};
+use super::{StoredPayslip, gross, line_notes::LineNotes, lines, rhythm, store, sum, take_home, year_to_date};
+use crate::{db::Reader, tax_year::TaxCalendar};
 
-/// `get_payroll` stays small in the transcript however many lines a payslip has.
-const LINES_IN_BRIEF: usize = 14;
-const DESCRIPTION_IN_BRIEF: usize = 48;
 /// Nothing further from a payslip bears on how it is shown: a year, and a pay period before that.
 const REACH: TimeDelta = TimeDelta::days(420);
 
@@ -37,20 +33,32 @@ pub enum Span {
 pub struct History {
     payslips: Vec<StoredPayslip>,
     payee: store::Payee,
+    pub(super) notes: LineNotes,
+    today: NaiveDate,
 }
 
 impl History {
-    pub async fn load(db: &Reader, employee: &EmployeeId, span: Span) -> anyhow::Result<Self> {
-        let payee = store::payee(db, employee).await?;
+    pub async fn load(db: &Reader, employee: &EmployeeId, span: Span, today: NaiveDate) -> anyhow::Result<Self> {
+        let (payee, notes) = tokio::try_join!(store::payee(db, employee), LineNotes::load(db))?;
         let from = match span {
             Span::Latest => payee.last_paid.map(|last| last - REACH),
             Span::All => None,
         };
-        Ok(Self { payslips: store::history(db, employee, from).await?, payee })
+        Ok(Self { payslips: store::history(db, employee, from).await?, payee, notes, today })
     }
 
-    pub fn pay_days(&self) -> Option<PayDays> {
-        self.payee.pay_days.as_deref()?.parse().ok()
+    /// By the calendar of their source, or else by the company's, if that is theirs.
+    pub fn next_pay_day(&self, company: Option<&PayDays>) -> Option<NaiveDate> {
+        let regular: Vec<_> = self.newest_first().filter(|payslip| payslip.run_kind == RunKind::Regular).collect();
+        let own = self.payee.pay_days.as_deref().and_then(|days| days.parse().ok());
+        let calendar = own.as_ref().or_else(|| company.filter(|days| rhythm::fits(days, &regular)));
+        rhythm::next_pay_day(calendar, &regular, self.today)
+    }
+
+    /// Whether their tax years run into the next calendar year.
+    pub fn has_split_years(&self) -> bool {
+        let by_country = || TaxCalendar::of(self.payee.country.as_deref(), "");
+        self.newest_first().next().map_or_else(by_country, |last| self.calendar(last)).is_split()
     }
 
     /// From the latest payslip's tax year back to the first one's.
@@ -117,6 +125,13 @@ impl History {
         let in_year: Vec<_> =
             same_currency.iter().copied().filter(|it| (start..=payslip.pay_date).contains(&it.pay_date)).collect();
         let mut slips = in_year.iter().map(|it| it.slip()).collect::<anyhow::Result<Vec<_>>>()?;
+        self.notes.rename_in(&mut slips);
+        // A rehire's date can lie after payslips of the same year, which still count.
+        let expected_from =
+            self.payee.hire_date.filter(|hired| *hired > start && *hired <= in_year[0].pay_date).unwrap_or(start);
+        for date in rhythm::dates_after_gaps(payslip, &same_currency, expected_from) {
+            slips[in_year.partition_point(|it| it.pay_date < date)].follows_gap = true;
+        }
         let at = in_year.iter().position(|it| it.id == payslip.id).expect("a payslip lies in its own year");
         // The provider's totals are as of this payslip, without a later one of the same day.
         if slips[at].states_totals() {
@@ -124,9 +139,6 @@ impl History {
         }
         let slip = &slips[at];
         let totals = year_to_date::totals(slip, &slips);
-        // A rehire's date can lie after payslips of the same year, which still count.
-        let expected_from =
-            self.payee.hire_date.filter(|hired| *hired > start && *hired <= in_year[0].pay_date).unwrap_or(start);
 
         let currency = payslip.currency;
         let amount = |minor| currency.amount(minor);
@@ -137,6 +149,7 @@ impl History {
             period_start: payslip.period_start,
             period_end: payslip.period_end,
             is_off_cycle: payslip.run_kind == RunKind::OffCycle,
+            is_upcoming: payslip.pay_date > self.today,
             employer: payslip.employer.clone(),
             details: payslip
                 .details
@@ -157,57 +170,27 @@ impl History {
                 taxes: amount(totals.of_kind(LineKind::Tax)),
                 deductions: amount(totals.of_kind(LineKind::Deduction)),
                 net: amount(totals.net),
-                is_partial: totals
-                    .is_complete
-                    .map_or_else(|| year_to_date::is_partial(payslip, &same_currency, expected_from), |it| !it),
+                is_partial: totals.is_partial,
             },
-            lines: lines(totals.components, detail, currency),
+            lines: lines::shown(totals.components, &self.notes, detail, currency),
         })
     }
 
     /// Net pay in `last`'s currency, for the twelve calendar months that end with its own.
     pub fn months(&self, last: &StoredPayslip) -> Vec<MonthlyNet> {
         let month_number = |payslip: &StoredPayslip| payslip.pay_date.year() * 12 + payslip.pay_date.month() as i32;
-        let mut nets = [0; 12];
+        let mut nets = [None; 12];
         for payslip in self.newest_first().filter(|payslip| payslip.currency == last.currency) {
             let back = usize::try_from(month_number(last) - month_number(payslip)).ok();
             if let Some(net) = back.and_then(|back| nets.get_mut(back)) {
-                *net += payslip.net;
+                *net = Some(net.unwrap_or(0) + payslip.net);
             }
         }
         let month = |back: usize| {
             let month = last.pay_date.with_day(1)?.checked_sub_months(Months::new(back as u32))?;
-            Some(MonthlyNet { month, net: last.currency.amount(nets[back]) })
+            Some(MonthlyNet { month, net: nets[back].map(|net| last.currency.amount(net)) })
         };
         (0..nets.len()).rev().filter_map(month).collect()
-    }
-
-    /// Against the regular payslip before it, since a one-off payment is no measure of usual pay.
-    pub fn change(&self, current: &StoredPayslip) -> anyhow::Result<PayChange> {
-        let is_before = |it: &StoredPayslip| {
-            it.currency == current.currency && (it.pay_date, it.run_kind) < (current.pay_date, current.run_kind)
-        };
-        let previous =
-            self.latest(|it| is_before(it) && it.run_kind == RunKind::Regular).or_else(|| self.latest(is_before));
-        let is_first = || Error::nothing_yet(t::first_payslip(date(current.pay_date), current.currency.code()));
-        let previous = previous.ok_or_else(is_first)?;
-        let slips = [previous.slip()?, current.slip()?];
-        let amount = |minor| current.currency.amount(minor);
-        let changes = change::differences(&slips[0], &slips[1]).into_iter().map(|it| LineChange {
-            kind: it.kind,
-            description: it.description.into(),
-            before: amount(it.before),
-            after: amount(it.after),
-            effect: amount(it.effect),
-        });
-        Ok(PayChange {
-            id: Some(current.id.clone()),
-            net_change: amount(current.net - previous.net),
-            currency: current.currency,
-            current: summary(current),
-            previous: summary(previous),
-            changes: changes.collect(),
-        })
     }
 }
 
@@ -217,40 +200,18 @@ pub async fn preview(
     employee: &EmployeeId,
     unreleased: StoredPayslip,
     in_place_of: Option<RunId>,
+    today: NaiveDate,
 ) -> anyhow::Result<Payslip> {
-    let mut history = History::load(db, employee, Span::All).await?;
+    let mut history = History::load(db, employee, Span::All, today).await?;
     history.payslips.retain(|payslip| Some(payslip.run_id) != in_place_of);
     history.payslips.push(unreleased.clone());
     history.payslips.sort_by_key(|payslip| (payslip.pay_date, payslip.run_kind, payslip.run_id));
     history.payslip(&unreleased, Detail::Whole)
 }
 
-pub fn summary(payslip: &StoredPayslip) -> PayslipSummary {
-    let net = payslip.currency.amount(payslip.net);
-    PayslipSummary { id: payslip.id.clone(), pay_date: payslip.pay_date, net, currency: payslip.currency }
-}
-
-/// In brief, it keeps the largest components and gives each kind one line for the rest, so that the sums still hold.
-fn lines(mut components: Vec<Component>, detail: Detail, currency: Currency) -> Vec<PayLine> {
-    let description_bytes = if detail == Detail::Brief { DESCRIPTION_IN_BRIEF } else { usize::MAX };
-    let line = |group: &[Component]| PayLine {
-        kind: group[0].kind,
-        description: match group {
-            [only] => clip(only.description, description_bytes),
-            _ => t::other_lines().to_string(),
-        },
-        amount: currency.amount(group.iter().map(|component| component.amount).sum()),
-        year_to_date: currency.amount(group.iter().map(|component| component.total).sum()),
-        is_merged: group.len() > 1,
-    };
-    let mut rest = Vec::new();
-    if detail == Detail::Brief && components.len() > LINES_IN_BRIEF {
-        components.sort_by_key(|component| std::cmp::Reverse((component.amount.abs(), component.total.abs())));
-        rest = components.split_off(LINES_IN_BRIEF - 4);
-        rest.sort_by_key(|component| component.kind);
-    }
-    let groups = components.chunks(1).chain(rest.chunk_by(|one, next| one.kind == next.kind));
-    let mut lines: Vec<_> = groups.map(line).collect();
-    lines.sort_by_key(|line| line.kind);
-    lines
+pub fn summary(payslip: &StoredPayslip) -> anyhow::Result<PayslipSummary> {
+    let (id, pay_date, currency) = (payslip.id.clone(), payslip.pay_date, payslip.currency);
+    let lines = payslip.slip()?.lines;
+    let (net, gross) = (currency.amount(payslip.net), Some(currency.amount(gross(&lines))));
+    Ok(PayslipSummary { id, pay_date, net, gross, currency, kind: Some(payslip.run_kind) })
 }

@@ -1,9 +1,14 @@
 //! Year-to-date figures, by pay date and tax year, in one currency.
+//!
+//! A total that the provider states is shown as it is. Where the payslips do not account for it, nothing is guessed,
+//! and the year is marked as partial.
 
-use chrono::NaiveDate;
+use std::collections::HashMap;
+
 use portal_model::{LineKind, RunKind};
+use unicase::Ascii;
 
-use super::{Line, Slip, StoredPayslip, Text, gross, take_home};
+use super::{Line, Slip, Text, gross, sum, take_home};
 
 /// A component's amount on one payslip, and its total so far.
 pub struct Component<'a> {
@@ -11,9 +16,11 @@ pub struct Component<'a> {
     pub description: &'a str,
     pub amount: i64,
     pub total: i64,
+    pub is_on_payslip: bool,
     /// The place in the year of the last payslip that has it.
-    pub last_seen: Option<usize>,
-    pub is_stated: bool,
+    last_seen: Option<usize>,
+    /// And of the last one that states its total.
+    last_stated: Option<usize>,
 }
 
 #[derive(Default)]
@@ -22,166 +29,191 @@ pub struct Totals<'a> {
     pub components: Vec<Component<'a>>,
     pub gross: i64,
     pub net: i64,
-    /// Whether the components add up to the provider's own totals, where those can tell.
-    pub is_complete: Option<bool>,
+    pub is_partial: bool,
 }
 
-impl Component<'_> {
-    /// Several lines of one component each have a share of its total, or else each repeat the whole.
-    fn adopt_stated_total(&mut self, slip: &Slip) {
-        let lines = slip.lines.iter().filter(|line| line.is(self.kind, self.description));
-        let stated: Vec<_> = lines.filter_map(|line| line.year_to_date).collect();
-        let Some(&first) = stated.first() else { return };
-        let sum = stated.iter().sum();
-        let is_repeated =
-            stated.iter().all(|total| *total == first) && self.total.abs_diff(first) < self.total.abs_diff(sum);
-        (self.total, self.is_stated) = (if is_repeated { first } else { sum }, true);
-    }
+/// What it means when several lines of one component state the same total.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum EqualTotals {
+    #[default]
+    EachIsTheWhole,
+    EachIsAShare,
 }
 
-impl<'a> Totals<'a> {
+/// A year that is being added up, oldest payslip first.
+#[derive(Default)]
+struct Count<'a> {
+    totals: Totals<'a>,
+    places: HashMap<(LineKind, Ascii<&'a str>), usize>,
+    reading: EqualTotals,
+    has_equal_totals: bool,
+    opening: Option<&'a Slip<'a>>,
+    stated_gross: Option<i64>,
+    summed_net: i64,
+    reimbursed_in_net: i64,
+    has_reimbursed_on_top: bool,
+    last_gap: usize,
+    may_lack_payslips: bool,
+    /// How much of the stated totals no payslip accounts for.
+    unexplained: u64,
+}
+
+impl Totals<'_> {
     pub fn of_kind(&self, kind: LineKind) -> i64 {
         self.components.iter().filter(|component| component.kind == kind).map(|component| component.total).sum()
     }
+}
 
-    fn summed_gross(&self) -> i64 {
-        self.of_kind(LineKind::Earning) + self.of_kind(LineKind::NonCash)
+impl<'a> Count<'a> {
+    fn of(slip: &'a Slip, year: &'a [Slip], reading: EqualTotals) -> Self {
+        let opening = year.first().filter(|it| it.run_kind == RunKind::Opening);
+        let mut count = Self { reading, opening, ..Self::default() };
+        // This payslip's lines first, so that they keep its order and spelling.
+        for line in &slip.lines {
+            let at = count.place_of(line);
+            count.totals.components[at].amount += line.amount;
+            count.totals.components[at].is_on_payslip = true;
+        }
+        year.iter().enumerate().for_each(|(place, earlier)| count.add(earlier, place));
+        count.totals.gross = count.stated_gross.unwrap_or(count.summed_gross());
+        count.totals.is_partial = count.may_lack_payslips || count.unexplained > 0 || count.mismatch() > 0;
+        count
     }
 
-    fn net_of(&self, gross: i64) -> i64 {
-        gross - self.of_kind(LineKind::NonCash) - self.of_kind(LineKind::Tax) - self.of_kind(LineKind::Deduction)
-    }
-
-    /// A whole year's earnings less a few months' taxes is nobody's net, so every part must cover the whole year.
-    fn imply_net(&self, has_gross: bool, has_opening: bool) -> bool {
-        let is_whole = |it: &&Component| it.is_stated || it.total == 0 || (has_opening && it.last_seen == Some(0));
-        self.components.iter().filter(|it| !is_whole(it)).all(|it| match it.kind {
-            LineKind::Earning => has_gross,
-            LineKind::NonCash => !has_gross,
-            LineKind::Tax | LineKind::Deduction => false,
-            LineKind::Reimbursement | LineKind::Employer => true,
-        })
-    }
-
-    fn component_of(&mut self, line: &'a Line<Text>) -> &mut Component<'a> {
-        let Line { kind, description, .. } = line;
-        let at = self.components.iter().position(|known| line.is(known.kind, known.description)).unwrap_or_else(|| {
-            self.components.push(Component {
-                kind: *kind,
+    fn place_of(&mut self, Line { kind, description, .. }: &'a Line<Text>) -> usize {
+        let components = &mut self.totals.components;
+        *self.places.entry((*kind, Ascii::new(description))).or_insert_with(|| {
+            let (last_seen, last_stated) = (None, None);
+            let kind = *kind;
+            components.push(Component {
+                kind,
                 description,
                 amount: 0,
                 total: 0,
-                last_seen: None,
-                is_stated: false,
+                is_on_payslip: false,
+                last_seen,
+                last_stated,
             });
-            self.components.len() - 1
-        });
-        &mut self.components[at]
+            components.len() - 1
+        })
     }
 
-    /// `slip` is the one at `place` in the year.
-    fn adopt_stated(&mut self, slip: &Slip, place: usize, opening: Option<&Slip>) {
-        for at in 0..self.components.len() {
-            let component = &mut self.components[at];
-            let counted = component.total;
-            let was_stated = component.is_stated;
-            component.adopt_stated_total(slip);
-            let kind = component.kind;
-            let earlier = component.total - counted;
-            if !was_stated && earlier > 0 {
-                let lacks_it = |opening: &Slip| !opening.lines.iter().any(|line| line.is(kind, component.description));
-                let may_be_in_opening = opening.is_some_and(lacks_it);
-                self.take_over(kind, earlier, place, may_be_in_opening);
-            }
+    fn add(&mut self, slip: &'a Slip, place: usize) {
+        if slip.follows_gap {
+            (self.last_gap, self.may_lack_payslips) = (place, true);
+        }
+        let mut stated = Vec::new();
+        for line in &slip.lines {
+            let at = self.place_of(line);
+            let component = &mut self.totals.components[at];
+            (component.total, component.last_seen) = (component.total + line.amount, Some(place));
+            stated.extend(line.year_to_date.map(|total| (at, total)));
+        }
+        let in_net = slip.net - take_home(&slip.lines);
+        self.reimbursed_in_net += in_net;
+        self.has_reimbursed_on_top |= in_net != sum(&slip.lines, LineKind::Reimbursement);
+        self.summed_net += slip.net;
+        self.stated_gross = slip.to_date.gross.or(self.stated_gross.map(|total| total + gross(&slip.lines)));
+        self.totals.net = slip.to_date.net.unwrap_or(self.totals.net + slip.net);
+        stated.sort_unstable();
+        stated.chunk_by(|one, next| one.0 == next.0).for_each(|of_one| self.adopt(of_one, place));
+        if slip.to_date.net.is_none() && slip.states_totals() && self.implies_net() {
+            self.totals.net = self.net_of(self.stated_gross.unwrap_or(self.summed_gross()));
+        }
+        if slip.to_date.gross.and(slip.to_date.net).is_some() && self.is_proved_whole() {
+            (self.may_lack_payslips, self.unexplained) = (false, 0);
+        } else if slip.to_date.net == Some(self.summed_net) {
+            self.may_lack_payslips = false;
         }
     }
 
-    /// A first stated total may hold `earlier` pay that was counted under an old name, or within an opening balance.
-    /// That pay must not count twice.
-    fn take_over(&mut self, kind: LineKind, mut earlier: i64, place: usize, may_be_in_opening: bool) {
-        let has_ended = |it: &&mut Component| it.kind == kind && it.last_seen.is_some_and(|last| last < place);
-        let mut ended: Vec<_> = self.components.iter_mut().filter(has_ended).collect();
-        if let Some(renamed) = ended.iter_mut().find(|it| it.total == earlier) {
-            renamed.total = 0;
-            return;
+    /// `stated` holds one component's position, with each total that this payslip's lines give for it.
+    fn adopt(&mut self, stated: &[(usize, i64)], place: usize) {
+        let (at, first) = stated[0];
+        let are_equal = stated.len() > 1 && stated.iter().all(|(_, total)| *total == first);
+        self.has_equal_totals |= are_equal;
+        let total = match self.reading {
+            EqualTotals::EachIsTheWhole if are_equal => first,
+            _ => stated.iter().map(|(_, total)| total).sum(),
+        };
+        let component = &mut self.totals.components[at];
+        let mut earlier = total - std::mem::replace(&mut component.total, total);
+        let is_first_stated = component.last_stated.replace(place).is_none();
+        if is_first_stated && let Some(lump) = self.lump_that_holds(at) {
+            let share = earlier.min(lump.total).max(0);
+            (lump.total, earlier) = (lump.total - share, earlier - share);
         }
-        for balance in ended.into_iter().filter(|it| may_be_in_opening && it.last_seen == Some(0)) {
-            let share = balance.total.clamp(0, earlier);
-            (balance.total, earlier) = (balance.total - share, earlier - share);
+        if place > 0 || self.opening.is_none() {
+            self.unexplained += earlier.unsigned_abs();
         }
+    }
+
+    /// An opening balance with one figure for a whole kind holds the earlier part of each line of that kind, which
+    /// must not count twice.
+    fn lump_that_holds(&mut self, at: usize) -> Option<&mut Component<'a>> {
+        let kind = self.totals.components[at].kind;
+        let mut balances = self.opening?.lines.iter().filter(|line| line.kind == kind);
+        let only = balances.next().filter(|_| balances.next().is_none())?;
+        let lump = Some(self.place_of(only)).filter(|lump| *lump != at)?;
+        Some(&mut self.totals.components[lump]).filter(|lump| lump.last_seen == Some(0))
+    }
+
+    fn summed_gross(&self) -> i64 {
+        self.totals.of_kind(LineKind::Earning) + self.totals.of_kind(LineKind::NonCash)
+    }
+
+    fn counts_reimbursements(&self) -> bool {
+        self.reimbursed_in_net != 0 && !self.has_reimbursed_on_top
+    }
+
+    fn net_of(&self, gross: i64) -> i64 {
+        let of_kind = |kind| self.totals.of_kind(kind);
+        let reimbursed =
+            if self.counts_reimbursements() { of_kind(LineKind::Reimbursement) } else { self.reimbursed_in_net };
+        gross - of_kind(LineKind::NonCash) - of_kind(LineKind::Tax) - of_kind(LineKind::Deduction) + reimbursed
+    }
+
+    /// How far the components are from the gross and the net that are shown.
+    fn mismatch(&self) -> u64 {
+        let summed = self.summed_gross();
+        self.stated_gross.map_or(0, |stated| stated.abs_diff(summed)) + self.totals.net.abs_diff(self.net_of(summed))
+    }
+
+    /// A gross and a net that add up prove every line between them, and say nothing of the others.
+    fn is_proved_whole(&self) -> bool {
+        let is_proved = |it: &Component| match it.kind {
+            LineKind::Reimbursement if self.counts_reimbursements() => true,
+            LineKind::Reimbursement | LineKind::Employer => it.last_stated >= Some(self.last_gap),
+            _ => true,
+        };
+        self.mismatch() == 0 && self.totals.components.iter().filter(|it| it.last_seen.is_some()).all(is_proved)
+    }
+
+    /// A whole year's earnings less a few months' taxes is nobody's net, so every part must cover the whole year.
+    fn implies_net(&self) -> bool {
+        let is_whole = |it: &&Component| {
+            it.last_stated.is_some() || it.total == 0 || (self.opening.is_some() && it.last_seen == Some(0))
+        };
+        self.totals.components.iter().filter(|it| !is_whole(it)).all(|it| match it.kind {
+            LineKind::Earning => self.stated_gross.is_some(),
+            LineKind::NonCash => self.stated_gross.is_none(),
+            LineKind::Tax | LineKind::Deduction => false,
+            LineKind::Reimbursement | LineKind::Employer => true,
+        })
     }
 }
 
 /// `year` holds the payslips from the start of the tax year up to `slip`'s date, in its currency, oldest first.
 pub fn totals<'a>(slip: &'a Slip, year: &'a [Slip]) -> Totals<'a> {
-    let mut totals = Totals::default();
-    // This payslip's lines first, so that they keep its order and spelling.
-    for line in &slip.lines {
-        totals.component_of(line).amount += line.amount;
-    }
-    let own_components = totals.components.len();
     // Opening balances already hold everything up to their date.
     let year = &year[year.iter().rposition(|it| it.run_kind == RunKind::Opening).unwrap_or(0)..];
-    let opening = year.first().filter(|it| it.run_kind == RunKind::Opening);
-    let mut reimbursed_in_net = 0;
-    let mut stated_gross = None;
-    for (at, earlier) in year.iter().enumerate() {
-        for line in &earlier.lines {
-            let component = totals.component_of(line);
-            (component.total, component.last_seen) = (component.total + line.amount, Some(at));
-        }
-        reimbursed_in_net += earlier.net - take_home(&earlier.lines);
-        stated_gross = earlier.to_date.gross.or(stated_gross.map(|total| total + gross(&earlier.lines)));
-        totals.net = earlier.to_date.net.unwrap_or(totals.net + earlier.net);
-        if earlier.states_totals() {
-            totals.adopt_stated(earlier, at, opening);
-            if earlier.to_date.net.is_none() && totals.imply_net(stated_gross.is_some(), opening.is_some()) {
-                totals.net = totals.net_of(stated_gross.unwrap_or(totals.summed_gross())) + reimbursed_in_net;
-            }
-        }
+    let mut count = Count::of(slip, year, EqualTotals::EachIsTheWhole);
+    if count.has_equal_totals {
+        let doubt = |it: &Count| (it.totals.is_partial, it.totals.gross < it.totals.net, it.mismatch(), it.unexplained);
+        count = std::cmp::min_by_key(count, Count::of(slip, year, EqualTotals::EachIsAShare), doubt);
     }
-    let carried = totals.components.split_off(own_components);
-    totals.components.extend(carried.into_iter().filter(|component| component.total != 0));
+    let mut totals = count.totals;
+    totals.components.retain(|component| component.is_on_payslip || component.total != 0);
     totals.components.sort_by_key(|component| component.kind);
-
-    let summed = totals.summed_gross();
-    totals.gross = stated_gross.unwrap_or(summed);
-    let adds_up = (totals.gross, totals.net) == (summed, totals.net_of(summed) + reimbursed_in_net);
-    let states_net = year.iter().any(|it| it.to_date.net.is_some());
-    totals.is_complete = if adds_up { states_net.then_some(true) } else { Some(false) };
     totals
-}
-
-/// Whether a payslip may be missing between `start` (the tax year's, or the person's) and `last`.
-///
-/// `history` is the person's payslips around `last` and in its currency, oldest first. It gives the rhythm of their
-/// pay, and a gap longer than that rhythm allows is taken as a missing payslip.
-pub fn is_partial(last: &StoredPayslip, history: &[&StoredPayslip], start: NaiveDate) -> bool {
-    let regular =
-        || history.iter().filter(|payslip| payslip.run_kind == RunKind::Regular).map(|payslip| payslip.pay_date);
-    let mut gaps: Vec<_> =
-        regular().zip(regular().skip(1)).map(|(one, next)| (next - one).num_days()).filter(|gap| *gap > 0).collect();
-    gaps.sort_unstable();
-    let period = last.period_start.zip(last.period_end).filter(|_| last.run_kind == RunKind::Regular);
-    // Nobody is paid more often than weekly, and no rhythm longer than a month is assumed.
-    let rhythm = match period
-        .map(|(from, to)| (to - from).num_days() + 1)
-        .or(gaps.get(gaps.len().saturating_sub(1) / 2).copied())
-    {
-        Some(days @ ..25) => days.max(7),
-        Some(_) => 31,
-        None => 7,
-    };
-    let in_year = || history.iter().filter(|payslip| (start..=last.pay_date).contains(&payslip.pay_date));
-    let opening = in_year().rfind(|payslip| payslip.run_kind == RunKind::Opening).map(|payslip| payslip.pay_date);
-    let paid_before = regular().rfind(|date| *date < start);
-    let mut dates = in_year()
-        .filter(|payslip| payslip.run_kind == RunKind::Regular && Some(payslip.pay_date) > opening)
-        .map(|payslip| payslip.pay_date)
-        .chain([last.pay_date]);
-    let is_gap = |from: NaiveDate, to: NaiveDate| (to - from).num_days() > rhythm * 3 / 2;
-    let Some(first) = dates.next() else { return true };
-    let starts_late =
-        opening.or(paid_before).is_none_or(|from| is_gap(from, first)) && (first - start).num_days() >= rhythm;
-    starts_late || dates.try_fold(first, |from, to| (!is_gap(from, to)).then_some(to)).is_none()
 }

@@ -7,6 +7,7 @@ use portal_model::{Detail, DetailChange, DetailValue, EmergencyContact, Personal
 use serde::{Deserialize, Serialize};
 
 use super::Employee;
+use crate::spelling;
 
 pub type Approved = BTreeMap<Detail, ApprovedValue>;
 
@@ -32,19 +33,31 @@ impl Employee {
         details
     }
 
-    /// Drops each approved value that the HR system now holds, or that it has since replaced with one of its own.
+    /// Drops each approved value that the HR system now holds.
     pub fn catch_up(&mut self, before: &PersonalDetails) {
         let Some(mut changes) = self.changes.take() else { return };
         let is_settled = |detail: Detail, approved: &ApprovedValue| {
             let imported = self.personal.get(detail);
-            let is_imported = |value: &DetailValue| as_a_file_holds_it(value) == as_a_file_holds_it(&imported);
-            match imported == before.get(detail) {
+            match say_the_same(&imported, &before.get(detail)) {
                 true => imported == approved.value && approved.earlier.is_empty(),
-                false => is_imported(&approved.value) || !approved.earlier.iter().any(is_imported),
+                false => say_the_same(&imported, &approved.value),
             }
         };
         changes.retain(|detail, approved| !is_settled(*detail, approved));
         self.changes = Some(changes).filter(|changes| !changes.is_empty());
+    }
+
+    /// The approved values against which the HR system has just set a new one of its own.
+    pub fn contested_since(&self, before: &PersonalDetails) -> Vec<(Detail, ApprovedValue)> {
+        let is_contested = |(detail, approved): &(&Detail, &ApprovedValue)| {
+            let known = [before.get(**detail)];
+            !known.iter().chain(&approved.earlier).any(|value| say_the_same(value, &self.personal.get(**detail)))
+        };
+        self.changes.iter().flatten().filter(is_contested).map(|(detail, it)| (*detail, it.clone())).collect()
+    }
+
+    pub fn give_way(&mut self, detail: Detail) {
+        self.changes.take_if(|changes| changes.remove(&detail).is_some() && changes.is_empty());
     }
 
     pub fn with_approved(&self, changes: &[DetailChange], request: &RequestId, today: NaiveDate) -> Self {
@@ -63,10 +76,13 @@ impl Employee {
     }
 }
 
-/// A file has room for one emergency contact.
-fn as_a_file_holds_it(value: &DetailValue) -> DetailValue {
-    match value {
-        DetailValue::Contacts(contacts) => DetailValue::Contacts(contacts.iter().take(1).cloned().collect()),
-        text => text.clone(),
-    }
+/// Whatever their case, accents and punctuation. A file has room for one emergency contact.
+fn say_the_same(one: &DetailValue, other: &DetailValue) -> bool {
+    let key = |value: &DetailValue| match value {
+        DetailValue::Contacts(all) => {
+            spelling::key(&DetailValue::Contacts(all.iter().take(1).cloned().collect()).spelt())
+        }
+        text => spelling::key(&text.spelt()),
+    };
+    key(one) == key(other)
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use chrono::NaiveDate;
-use portal_model::EmployeeId;
+use portal_model::{EmployeeId, SourceId};
 use serde::Deserialize;
 
 use crate::{
@@ -27,28 +27,77 @@ pub async fn of(db: &Reader, id: &EmployeeId) -> anyhow::Result<Vec<Balance>> {
     db.all(sql, &params![id]).await
 }
 
-/// A balance older than the stored one is passed over.
-pub async fn save(tx: &Transaction, balances: Vec<(EmployeeId, Balance)>) -> anyhow::Result<()> {
-    let sql = "INSERT INTO leave_balances AS stored (employee_id, leave_type, balance, unit, source, as_of, type_key)
-        VALUES ($1, $2, $3, $4, $5, $6, $7)
-        ON CONFLICT (employee_id, type_key)
-        DO UPDATE SET leave_type = $2, balance = $3, unit = $4, source = $5, as_of = $6
-        WHERE stored.as_of < $6 OR (stored.as_of = $6 AND (stored.balance <> $3 OR stored.unit <> $4))";
-    let row = |(id, it): (EmployeeId, Balance)| {
-        params![id, it.leave_type, it.balance, it.unit, it.source, it.as_of, spelling::key(&it.leave_type)]
-    };
-    tx.execute_each(sql, balances.into_iter().map(row)).await.map(drop)
+#[derive(Deserialize)]
+struct Stored {
+    employee_id: EmployeeId,
+    type_key: String,
+    balance: String,
+    unit: String,
+    source: String,
+    as_of: NaiveDate,
+    source_id: Option<SourceId>,
 }
 
-/// How many of `balances` [`save`] would store.
-pub async fn count_changed(db: &Reader, balances: &[(EmployeeId, Balance)]) -> anyhow::Result<usize> {
-    let stored: Vec<(EmployeeId, String, String, String, NaiveDate)> =
-        db.all("SELECT employee_id, type_key, balance, unit, as_of FROM leave_balances", &[]).await?;
-    let stored: HashMap<_, _> =
-        stored.iter().map(|(id, key, balance, unit, day)| ((id, key.clone()), (balance, unit, *day))).collect();
-    let is_changed = |(id, new): &&(EmployeeId, Balance)| {
-        let old = stored.get(&(id, spelling::key(&new.leave_type)));
-        old.is_none_or(|old| old.2 <= new.as_of && *old != (&new.balance, &new.unit, new.as_of))
+/// What a file does to the stored balances.
+pub struct Changes {
+    pub saved: usize,
+    /// Each with the key of a type that the person no longer has.
+    pub removed: Vec<(EmployeeId, String)>,
+}
+
+/// `balances` are in order of person. A source that is new has no id yet.
+pub async fn changes(
+    db: &Reader,
+    balances: &[(EmployeeId, Balance)],
+    source: Option<SourceId>,
+) -> anyhow::Result<Changes> {
+    let sql = "SELECT employee_id, type_key, balance, unit, source, as_of, source_id FROM leave_balances";
+    let mut stored = HashMap::<_, Vec<Stored>>::new();
+    db.all::<Stored>(sql, &[])
+        .await?
+        .into_iter()
+        .for_each(|it| stored.entry(it.employee_id.clone()).or_default().push(it));
+    let mut changes = Changes { saved: 0, removed: Vec::new() };
+    for of_one in balances.chunk_by(|one, next| one.0 == next.0) {
+        let new: HashMap<_, _> = of_one.iter().map(|(_, it)| (spelling::key(&it.leave_type), it)).collect();
+        let old = stored.remove(&of_one[0].0).unwrap_or_default();
+        let (restated, absent): (Vec<_>, Vec<_>) = old.iter().partition(|it| new.contains_key(&it.type_key));
+        let stands = |old: &&&Stored| {
+            let new = new[&old.type_key];
+            old.as_of > new.as_of || (&old.balance, &old.unit, old.as_of) == (&new.balance, &new.unit, new.as_of)
+        };
+        changes.saved += new.len() - restated.iter().filter(stands).count();
+        let as_of = of_one.iter().map(|(_, it)| it.as_of).max().unwrap_or_default();
+        let is_gone = |old: &&Stored| {
+            // A balance from before there were sources belongs with those that came in the same file.
+            let is_of_source =
+                old.source_id.map_or(restated.iter().any(|it| it.source == old.source), |id| Some(id) == source);
+            is_of_source && (old.as_of < as_of || (old.as_of == as_of && !restated.is_empty()))
+        };
+        changes
+            .removed
+            .extend(absent.into_iter().filter(is_gone).map(|it| (it.employee_id.clone(), it.type_key.clone())));
+    }
+    Ok(changes)
+}
+
+/// A balance older than the stored one is passed over.
+pub async fn save(
+    tx: &Transaction,
+    balances: Vec<(EmployeeId, Balance)>,
+    changes: Changes,
+    source: SourceId,
+) -> anyhow::Result<()> {
+    let sql = "DELETE FROM leave_balances WHERE employee_id = $1 AND type_key = $2";
+    tx.execute_each(sql, changes.removed.into_iter().map(|(id, key)| params![id, key])).await?;
+    let sql = "INSERT INTO leave_balances AS stored
+            (employee_id, leave_type, balance, unit, source, as_of, type_key, source_id)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+        ON CONFLICT (employee_id, type_key)
+        DO UPDATE SET leave_type = $2, balance = $3, unit = $4, source = $5, as_of = $6, source_id = $8
+        WHERE stored.as_of < $6 OR (stored.as_of = $6 AND (stored.balance <> $3 OR stored.unit <> $4))";
+    let row = |(id, it): (EmployeeId, Balance)| {
+        params![id, it.leave_type, it.balance, it.unit, it.source, it.as_of, spelling::key(&it.leave_type), source]
     };
-    Ok(balances.iter().filter(is_changed).count())
+    tx.execute_each(sql, balances.into_iter().map(row)).await.map(drop)
 }

@@ -39,6 +39,10 @@ pub struct Employee {
     pub payroll_number: Option<String>,
     /// Extra columns that only they see.
     pub private_fields: Option<Vec<Labelled>>,
+    /// Where their sign-in link goes once they have left. They may set it themselves.
+    pub personal_email: Option<String>,
+    /// The HR system's, which takes the place of theirs only when it changes.
+    pub imported_personal_email: Option<String>,
     /// As the HR system has them. [`Employee::details`] gives them as they stand.
     pub personal: PersonalDetails,
     pub changes: Option<changes::Approved>,

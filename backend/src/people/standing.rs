@@ -1,9 +1,10 @@
 //! How a person's first and last day change their standing.
 
-use chrono::NaiveDate;
+use chrono::{Months, NaiveDate};
 use portal_model::Standing;
 
-use super::Employee;
+use super::{Employee, store};
+use crate::portal::Portal;
 
 /// Only news from the HR system brings a leaver back: no date does.
 pub fn standing_on(
@@ -30,6 +31,18 @@ pub fn standing_on(
 impl Employee {
     pub fn standing_on(&self, today: NaiveDate) -> Standing {
         standing_on(today, self.standing, self.starts_on, self.leaves_on)
+    }
+
+    /// Whether they have left, and recently enough to still get at their documents.
+    pub async fn may_fetch_documents(&self, portal: &Portal, today: NaiveDate) -> anyhow::Result<bool> {
+        let months = portal.settings.leaver_months;
+        if months == 0 || self.standing_on(today).has_access() {
+            return Ok(false);
+        }
+        let ended_latest_employment = |last: &NaiveDate| Some(*last) >= self.starts_on || self.starts_on > Some(today);
+        let stated = self.leaves_on.filter(|last| *last <= today && ended_latest_employment(last));
+        let last_day = stated.or(store::left_on(&portal.db, &self.id).await?);
+        Ok(last_day.is_some_and(|last| today <= last + Months::new(months)))
     }
 
     /// The next day on which their standing may differ.

@@ -16,7 +16,7 @@ pub fn tools(app: App<Portal>) -> App<Portal> {
 
 #[derive(Deserialize, JsonSchema)]
 struct Search {
-    /// Words or their starts, in any order. Case and accents do not matter. Leave it out to list everyone.
+    /// Words, their starts or parts of names, in any order. Case and accents do not matter. Leave it out to list everyone.
     #[schemars(length(max = 100))]
     query: Option<String>,
     page: Option<Page>,

@@ -8,14 +8,16 @@ use portal_frontend::{
     views::{self, DetailFact, Request, RequestDetail, WaitingRequest},
     words as t,
 };
-use portal_model::{Detail, DetailChange, DetailValue, EmployeeId, RequestId, RequestKind, Role, Status, Step};
+use portal_model::{
+    Detail, DetailChange, DetailValue, EmployeeId, Happening, News, RequestId, RequestKind, Role, Status, Step,
+};
 
 use crate::{
     db::{Json, Reader, Transaction},
     paging::clip,
     params, people,
     portal::Operation,
-    requests::{DETAIL_BYTES, Kind, Overseers, Record, Showing},
+    requests::{self, DETAIL_BYTES, Kind, Overseers, Record, Showing},
 };
 
 pub struct ProfileChanges;
@@ -36,6 +38,10 @@ impl Kind for ProfileChanges {
 
     fn overseers(&self) -> Overseers {
         Overseers { manager: false, role: Some(Role::Admin) }
+    }
+
+    async fn needs_approval(&self, op: &Operation<'_>, record: &Record) -> anyhow::Result<bool> {
+        Ok(changes_of(op, &record.id).await?.iter().any(|it| !op.settings.changes_without_approval.contains(&it.field)))
     }
 
     async fn follow_status(&self, op: &Operation<'_>, record: &mut Record) -> Result<()> {
@@ -59,6 +65,10 @@ impl Kind for ProfileChanges {
         };
         shown.title = showing.text(&title(&changes));
         shown.changes = changes.iter().map(change).collect();
+        if shown.can_edit {
+            shown.drafted =
+                Some(people::store::get(showing.db, &showing.record.employee_id).await?.details().with(&changes));
+        }
         Ok(())
     }
 
@@ -102,4 +112,13 @@ pub async fn save(tx: &Transaction, id: &RequestId, changes: &[DetailChange]) ->
     let sql = "INSERT INTO profile_changes (request_id, changes) VALUES ($1, $2)
         ON CONFLICT (request_id) DO UPDATE SET changes = $2";
     tx.execute(sql, &params![id, Json(changes)]).await.map(drop)
+}
+
+/// Tells a person that the HR system had another value for a detail that they changed, and which one stands.
+pub async fn note_contest(op: &Operation<'_>, id: &RequestId, field: Detail, was_replaced: bool) -> anyhow::Result<()> {
+    let mut record = requests::store::get(op, id).await?;
+    record.note(op.actor.today, Happening::Contested { field, was_replaced });
+    requests::store::save(op, &mut record).await?;
+    op.audit(if was_replaced { "request.overrule" } else { "request.uphold" }, id).await?;
+    requests::routing::tell(op, &record, News::Contested, vec![record.employee_id.clone()]).await
 }

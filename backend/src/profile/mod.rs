@@ -2,8 +2,9 @@
 
 mod change;
 mod export;
+mod my_info;
 mod tools;
 
-pub use change::ProfileChanges;
+pub use change::{ProfileChanges, note_contest};
 pub use export::export_changes;
 pub use tools::tools;

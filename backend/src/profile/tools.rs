@@ -1,27 +1,32 @@
 use mcp_app_kit::prelude::*;
 use portal_frontend::{
-    views::{ChangedDetail, LeaveBalance, MyInfo, Request, Source},
+    views::{MyInfo, Request},
     words as t,
 };
 use portal_model::{Detail, EmergencyContact, PersonalDetails};
 use serde_json::json;
 
-use super::change::{self, ProfileChanges};
+use super::{
+    change::{self, ProfileChanges},
+    my_info,
+};
 use crate::{
-    people::{directory, leave, store},
+    notify,
+    people::{Employee, store},
     portal::{ByEmployee, Call, Portal},
     requests::Draft,
+    spelling,
 };
 
-const TEAM_SHOWN: usize = 8;
-
 pub fn tools(app: App<Portal>) -> App<Portal> {
-    let my_info = "Shows the user's own profile: job, contact details, manager, team and leave balances.";
+    let shows = "Shows the user's own profile: job, contact details, manager, team and leave balances.";
     let update = "Drafts a change to the user's preferred name, phone, home address or emergency contacts, and shows \
         it before and after. It takes effect once submitted with submit_request and approved. \
         Bank details are not held here.";
+    // That address decides who sees their pay once they have left, so no model may set it.
+    let personal_email = "Sets the private address to which the user's sign-in link goes once they have left.";
     app.widget(
-        Tool::read("get_employee_info", my_info, Everyone)
+        Tool::read("get_employee_info", shows, Everyone)
             .title("My info")
             .status("Opening your profile…", "Your profile"),
         get_employee_info,
@@ -30,51 +35,34 @@ pub fn tools(app: App<Portal>) -> App<Portal> {
         Tool::write("update_my_info", update, Everyone).example(json!({ "phone": "+1 312 555 0199" })),
         update_my_info,
     )
+    .widget(Tool::write("set_personal_email", personal_email, Everyone).app_only(), set_personal_email)
 }
 
 async fn get_employee_info(call: Call, _: NoInput) -> Result<MyInfo> {
-    let db = &call.state.db.reader()?;
-    let me = store::get(db, &call.employee()).await?;
-    let mut team = directory::reports_of(db, &me.id, &me.id, TEAM_SHOWN + 1).await?;
-    let leads_team = !team.is_empty();
-    let mut manager = None;
-    if let Some(manager_id) = &me.manager_id {
-        manager = directory::colleague(db, manager_id).await?;
-        if !leads_team {
-            team = directory::reports_of(db, manager_id, &me.id, TEAM_SHOWN + 1).await?;
-        }
+    Ok(my_info::of(&call.state.db.reader()?, &call).await?)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct PersonalEmail {
+    /// Leave it out to remove the one on record.
+    #[schemars(length(max = 200))]
+    email: Option<String>,
+}
+
+async fn set_personal_email(call: Call, PersonalEmail { email }: PersonalEmail) -> Result<MyInfo> {
+    let email = email.map(|email| email.trim().to_owned()).filter(|email| !email.is_empty());
+    if let Some(faulty) = email.as_ref().filter(|email| !spelling::is_email(email)) {
+        return Err(Error::invalid("email", t::not_an_email(format!("\"{faulty}\""))));
     }
-    let has_more_team = team.len() > TEAM_SHOWN;
-    team.truncate(TEAM_SHOWN);
-    let changed =
-        me.changes.iter().flatten().map(|(field, it)| ChangedDetail { field: *field, approved_on: it.approved_on });
-    let balance = |it: leave::Balance| LeaveBalance {
-        leave_type: it.leave_type,
-        balance: it.balance,
-        unit: it.unit,
-        source: Source { name: it.source, as_of: it.as_of },
-    };
-    Ok(MyInfo {
-        changed_here: changed.collect(),
-        personal: me.details(),
-        leave: leave::of(db, &me.id).await?.into_iter().map(balance).collect(),
-        open_change: change::open_of(db, &me.id).await?,
-        company: me.employer.unwrap_or_else(|| call.state.settings.company_name.clone()),
-        private_fields: me.private_fields.unwrap_or_default(),
-        source: Source { name: me.source, as_of: me.as_of },
-        id: me.id,
-        name: me.name,
-        job_title: me.job_title,
-        department: me.department,
-        location: me.location,
-        cost_center: me.cost_center,
-        hire_date: me.hire_date,
-        email: me.email,
-        manager,
-        team,
-        leads_team,
-        has_more_team,
-    })
+    let op = call.begin().await?;
+    let before = store::get(&op, &call.employee()).await?;
+    if before.personal_email != email {
+        store::save(&op, &[(Some(&before), &Employee { personal_email: email, ..before.clone() })]).await?;
+        notify::personal_email_changed(&op, &before.id).await?;
+    }
+    let shown = my_info::of(&op, &call).await?;
+    op.commit().await?;
+    Ok(shown)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -95,6 +83,9 @@ struct Update {
     remove: Option<Vec<Detail>>,
     /// For the form, which shows every detail: removes each that is not given. Never set this yourself.
     clear_omitted: Option<bool>,
+    /// For the form too.
+    #[schemars(length(max = 8000))]
+    shown: Option<String>,
     /// Of the open change as it was shown, or 0 if there was none.
     revision: Option<i64>,
 }
@@ -121,7 +112,9 @@ impl Update {
     }
 }
 
-async fn update_my_info(call: Call, update: Update) -> Result<Request> {
+async fn update_my_info(call: Call, mut update: Update) -> Result<Request> {
+    let shown = update.shown.take().map(|json| serde_json::from_str::<PersonalDetails>(&json));
+    let shown = shown.transpose().map_err(|_| Error::invalid("shown", t::open_it_again()))?;
     let op = call.begin().await?;
     let me = store::get(&op, &call.employee()).await?;
     let open = change::open_of(&op, &me.id).await?;
@@ -130,11 +123,12 @@ async fn update_my_info(call: Call, update: Update) -> Result<Request> {
     }
     let mut draft = Draft::open(&op, &ProfileChanges, &me.id, open.as_deref(), update.revision).await?;
     // A second call adds to the draft, so that the first call's change is not lost.
-    let mut drafted = me.details();
-    if !draft.is_new() {
-        change::changes_of(&op, &draft.record.id).await?.into_iter().for_each(|it| drafted.set(it.field, it.after));
-    }
-    let changes = me.details().changes_to(&update.applied_to(drafted)?);
+    let earlier = if draft.is_new() { Vec::new() } else { change::changes_of(&op, &draft.record.id).await? };
+    let drafted = me.details().with(&earlier);
+    // Only what was typed counts, because HR may have changed another detail while the form was open.
+    let shown = shown.unwrap_or_else(|| drafted.clone());
+    let typed = shown.changes_to(&update.applied_to(shown.clone())?);
+    let changes = me.details().changes_to(&drafted.with(&typed));
     if changes.is_empty() {
         return Err(Error::invalid("", t::nothing_differs()));
     }

@@ -31,6 +31,15 @@ pub trait Kind: Sync {
         None
     }
 
+    async fn needs_approval(&self, _op: &Operation<'_>, _record: &Record) -> anyhow::Result<bool> {
+        Ok(true)
+    }
+
+    /// Runs when someone approves, with the salary that they typed. It may refuse the approval.
+    async fn take_salary(&self, _op: &Operation<'_>, _record: &Record, _salary: Option<&str>) -> Result<()> {
+        Ok(())
+    }
+
     /// May refuse the submission, or work the contents out afresh.
     async fn prepare_submission(&self, _op: &Operation<'_>, _record: &mut Record) -> Result<()> {
         Ok(())

@@ -6,17 +6,17 @@ use portal_model::{EmployeeId, Happening, Holder, Mentioned, News, Role, Status}
 
 use super::{Record, delegation, store};
 use crate::{
-    notify::{self, Notification},
+    notify::{self, Notification, Subject},
     people::roles,
     portal::Operation,
 };
 
 const MOST_TOLD_AT_ONCE: usize = 10;
 
-async fn tell(op: &Operation<'_>, record: &Record, news: News, recipients: Vec<EmployeeId>) -> anyhow::Result<()> {
-    let request = record.id.clone();
-    let requester = record.employee_id.clone();
-    notify::enqueue(op, Notification { news, kind: record.kind, request, requester, recipients }).await
+pub async fn tell(op: &Operation<'_>, record: &Record, news: News, recipients: Vec<EmployeeId>) -> anyhow::Result<()> {
+    let subject =
+        Subject::Request { kind: record.kind, request: record.id.clone(), requester: record.employee_id.clone() };
+    notify::enqueue(op, Notification { news, subject, recipients }).await
 }
 
 /// Tells the requester, if the request has come to something.

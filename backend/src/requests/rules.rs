@@ -47,6 +47,8 @@ impl Record {
     /// `candidates` are the requester's active managers, nearest first, or the holders of the step's role.
     pub fn holder_among(&self, step: Step, candidates: &[EmployeeId]) -> Holder {
         match (candidates.iter().find(|candidate| !self.involves(candidate)), step.role()) {
+            // What is for payroll waits for payroll, since admins must not see it.
+            (None, Some(Role::Payroll)) => Holder::Role(Role::Payroll),
             (None, _) => Holder::Nobody,
             (Some(_), Some(role)) => Holder::Role(role),
             (Some(manager), None) => Holder::Person(manager.clone()),
@@ -105,6 +107,11 @@ impl Record {
         self.move_to(Status::Submitted, today);
         self.note(today, Happening::Submitted);
         Ok(())
+    }
+
+    pub fn take_effect(&mut self, today: NaiveDate) {
+        self.move_to(Status::Approved, today);
+        self.note(today, Happening::TookEffect);
     }
 
     pub fn withdraw(&mut self, kind: &dyn Kind, today: NaiveDate) -> Result<()> {

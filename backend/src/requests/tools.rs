@@ -11,7 +11,7 @@ use crate::{
 };
 
 pub fn tools(app: App<Portal>, kinds: Kinds) -> App<Portal> {
-    let get = "Shows one trip, claim or profile change, with who holds it and its timeline.";
+    let get = "Shows one trip, claim, letter or profile change, with who holds it and its timeline.";
     let submit = "Sends the user's draft or returned request for approval, which freezes its amounts. \
         Call it only when they ask.";
     let withdraw = "Withdraws the user's request for good, or discards a draft.";
@@ -74,6 +74,9 @@ async fn submit_request(call: Call, kinds: Kinds, Shown { id, revision }: Shown)
     record.check_revision(revision)?;
     record.submit(kind.steps(op.settings), op.actor.today)?;
     kind.prepare_submission(&op, &mut record).await?;
+    if !kind.needs_approval(&op, &record).await? {
+        record.take_effect(op.actor.today);
+    }
     follow_through(&op, kinds, &mut record, "request.submit").await?;
     commit_and_show(op, &Viewer::owner_of(&record), kind, &record).await
 }
@@ -111,6 +114,9 @@ struct Click {
     /// Needed to return or reject.
     #[schemars(length(max = 500))]
     comment: Option<String>,
+    /// Needed to approve a letter with a salary. It is printed as it is typed.
+    #[schemars(length(max = 100))]
+    salary: Option<String>,
 }
 
 async fn decide_request(call: Call, kinds: Kinds, click: Click) -> Result<Request> {
@@ -137,6 +143,9 @@ async fn decide_in_queue(call: Call, kinds: Kinds, ClickInQueue { click, page }:
 async fn decide(op: &Operation<'_>, call: &Call, kinds: Kinds, click: Click) -> Result<(Record, Viewer)> {
     let (mut record, viewer) = store::visible(op, kinds, &click.id, &call.caller, op.actor.today).await?;
     record.decide(&viewer, click.revision, click.decision, click.comment, op.actor.today)?;
+    if click.decision == Decision::Approve {
+        kinds.of(&record).take_salary(op, &record, click.salary.as_deref()).await?;
+    }
     follow_through(op, kinds, &mut record, &format!("request.{}", click.decision)).await?;
     Ok((record, viewer))
 }

@@ -8,7 +8,7 @@ use mcp_app_kit::http::Shutdown;
 use crate::{
     documents,
     jobs::{self, Kind, Worker},
-    lifecycle, notify, params,
+    leavers, lifecycle, notify, params,
     portal::Portal,
     repayment,
     requests::delegation,
@@ -17,7 +17,8 @@ use crate::{
 
 const PRUNE_EVERY: TimeDelta = TimeDelta::minutes(10);
 const RETRY_WAIT: Duration = Duration::from_secs(5);
-const EXPIRING_TABLES: [&str; 5] = ["uploads", "grants", "oauth_clients", "sign_in_attempts", "download_links"];
+const EXPIRING_TABLES: [&str; 6] =
+    ["uploads", "leaver_passes", "grants", "oauth_clients", "sign_in_attempts", "download_links"];
 
 /// Works until `shutdown`. Every replica may do this.
 pub fn start_background_work(portal: &Arc<Portal>, shutdown: &Shutdown) {
@@ -30,6 +31,7 @@ pub fn start_background_work(portal: &Arc<Portal>, shutdown: &Shutdown) {
                 lifecycle::follow_dates_forever(&portal),
                 delegation::announce_forever(&portal),
                 repayment::release_when_due_forever(&portal),
+                leavers::mail_links_forever(&portal),
                 prune_forever(&portal),
             )
         };

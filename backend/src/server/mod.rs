@@ -11,17 +11,20 @@ use operations::{Measured, Metrics};
 use portal_config::Settings;
 
 use crate::{
-    admin, downloads, payroll, people,
+    admin, downloads,
+    letters::{self, Letters},
+    payroll, people,
     portal::{BODY_LIMIT, Portal},
     profile, repayment,
     requests::{self, Kinds},
     sign_in, travel, web,
 };
 
-const INSTRUCTIONS: &str = "The signed-in employee's own profile, pay, trips and expense claims. \
+const INSTRUCTIONS: &str = "The signed-in employee's own profile, pay, documents, trips and expense claims. \
     Quote figures exactly, and do not guess why pay changed.";
 
-const REQUEST_KINDS: Kinds = Kinds(&[&travel::Trips, &travel::Claims, &profile::ProfileChanges]);
+const REQUEST_KINDS: Kinds =
+    Kinds(&[&travel::Trips, &travel::Claims, &profile::ProfileChanges, &Letters::Plain, &Letters::WithSalary]);
 
 pub fn assemble(portal: &Arc<Portal>) -> Server {
     let app = App::sharing("employee-portal", "Employee Portal", INSTRUCTIONS, portal.clone())
@@ -29,7 +32,7 @@ pub fn assemble(portal: &Arc<Portal>) -> Server {
     let areas = [
         profile::tools,
         people::tools,
-        payroll::tools,
+        letters::tools,
         travel::tools,
         repayment::tools,
         |app| requests::tools(app, REQUEST_KINDS),
@@ -37,6 +40,7 @@ pub fn assemble(portal: &Arc<Portal>) -> Server {
         admin::tools,
     ];
     let app = areas.into_iter().fold(app.style(portal_frontend::STYLE), |app, add_tools| add_tools(app));
+    let app = payroll::tools(app, &portal.settings);
     let metrics = Arc::new(Metrics::default());
     let shared = portal.clone();
     let server = Server::new(options(&portal.settings, portal.is_demo))

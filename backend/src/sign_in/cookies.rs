@@ -1,5 +1,5 @@
-//! The two cookies: one ties a sign-in under way to its browser, and one is a session of `/portal`.
-//! No API route reads either.
+//! The cookies: one ties a sign-in under way to its browser, one is a session of `/portal`, and one is a leaver's.
+//! No API route reads any.
 
 use cookie::{Cookie, SameSite};
 use poem::{Request, Response, http::header};
@@ -13,13 +13,19 @@ use crate::{audit, db::Transaction, portal::Portal};
 pub enum Jar {
     Browser,
     Session,
+    Leaver,
 }
 
 impl Jar {
     /// Over https, `__Host-` stops a sibling domain from planting one.
     fn name(self, settings: &Settings) -> String {
         let prefix = if settings.public_url.scheme() == "https" { "__Host-" } else { "" };
-        format!("{prefix}portal_{}", if matches!(self, Self::Browser) { "browser" } else { "session" })
+        let name = match self {
+            Self::Browser => "browser",
+            Self::Session => "session",
+            Self::Leaver => "leaver",
+        };
+        format!("{prefix}portal_{name}")
     }
 
     pub fn read(self, settings: &Settings, request: &Request) -> Option<String> {
@@ -32,7 +38,7 @@ impl Jar {
     pub fn write(self, settings: &Settings, value: &str, mut response: Response) -> Response {
         let is_secure = settings.public_url.scheme() == "https";
         // `__Host-` demands the root path. Without it, the narrow one keeps a session from other ports of this host.
-        let path = if matches!(self, Self::Session) && !is_secure { "/portal" } else { "/" };
+        let path = if !matches!(self, Self::Browser) && !is_secure { "/portal" } else { "/" };
         let mut cookie = Cookie::build((self.name(settings), value))
             .path(path)
             .http_only(true)

@@ -59,7 +59,9 @@ impl Gatekeeper for Gate {
         let Some(credential) = credential.or(guest) else { return Err(self.refusal(false)) };
         let db = &self.portal.db;
         match identify(&self.portal, grants::BEARER, credential, &self.audience, now).await? {
-            Some(Identified { caller, grant_id, kind: Kind::Oauth }) => {
+            Some(Identified { caller, grant_id, kind })
+                if kind == Kind::Oauth || self.portal.settings.keeps_pay_from_model =>
+            {
                 Ok(caller.with_widget_pass(self.widget_pass(&grant_id)))
             }
             Some(Identified { caller, .. }) => Ok(caller),

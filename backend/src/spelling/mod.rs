@@ -2,6 +2,7 @@
 
 pub mod date;
 pub mod number;
+pub mod search;
 
 use std::{collections::HashMap, sync::LazyLock};
 
@@ -40,6 +41,13 @@ pub fn has_phrase(text: &str, phrase: &str) -> bool {
 /// What exports write for no value. `NA` is not one, since it is Namibia's code.
 pub fn is_placeholder(text: &str) -> bool {
     ["", "-", "--", "n/a", "null", "none"].iter().any(|it| text.eq_ignore_ascii_case(it))
+}
+
+/// One address, and nothing beside it.
+pub fn is_email(text: &str) -> bool {
+    let parts = text.split_once('@');
+    parts.is_some_and(|(user, domain)| !user.is_empty() && !domain.is_empty() && !domain.contains('@'))
+        && !text.contains(|letter: char| letter.is_whitespace() || ",;<".contains(letter))
 }
 
 pub fn is_name_suffix(part: &str) -> bool {

@@ -41,7 +41,14 @@ fn sign_in_form(portal: &Portal, request: &Request, next: &str, error: Option<Ph
     let demo_people: Vec<_> =
         DEMO_PEOPLE.iter().filter(|_| portal.is_demo).map(|person| ((person.label)(), person.key)).collect();
     let has_provider = sign_in::is_on(&portal.settings, portal.is_demo);
-    let form = SignIn { company: &portal.settings.company_name, next, has_provider, demo_people: &demo_people, error };
+    let form = SignIn {
+        company: &portal.settings.company_name,
+        next,
+        has_provider,
+        admits_leavers: portal.settings.leaver_months > 0 && !portal.is_demo,
+        demo_people: &demo_people,
+        error,
+    };
     browser::page(&form, browser::locale(request, None))
 }
 

@@ -2,6 +2,7 @@
 
 mod account;
 mod admin;
+mod leavers;
 mod screens;
 mod session;
 
@@ -24,6 +25,12 @@ pub fn routes(route: Route, portal: &Arc<Portal>, budgets: &Budgets) -> Route {
         ("/portal/sign-in", get(account::sign_in_page).post(start_sign_in)),
         ("/portal/sign-out", post(account::sign_out)),
         ("/portal/apps", get(account::apps).post(account::disconnect)),
+        ("/portal/leavers", get(leavers::page).post(budgets.starting.around(leavers::ask_for_link))),
+        ("/portal/leavers/link", get(leavers::open_link).post(budgets.continuing.around(leavers::spend_link))),
+        ("/portal/leavers/file", get(leavers::file).head(leavers::file)),
+        ("/portal/leavers/sign-out", post(leavers::sign_out)),
+        ("/portal/admin/lines", get(admin::wording::lines).post(admin::wording::change_line)),
+        ("/portal/admin/letter", get(admin::wording::letter).post(admin::wording::change_letter)),
         ("/portal/admin", get(admin::page)),
         ("/portal/admin/uploads", post(admin::imports::upload)),
         ("/portal/admin/uploads/discard", post(admin::imports::discard)),

@@ -25,9 +25,10 @@ const fn screen(path: &'static str, title: fn() -> Phrase, view: &'static str, t
     Screen { path, title, section: path, role: None, view, tool }
 }
 
-pub const SCREENS: [Screen; 10] = [
+pub const SCREENS: [Screen; 11] = [
     screen("/portal", t::my_info, "my-info", "get_employee_info"),
     screen("/portal/pay", t::pay, "payroll", "get_payroll"),
+    screen("/portal/documents", t::documents, "documents", "get_documents"),
     screen("/portal/travel", t::travel, "travel", "get_travel"),
     screen("/portal/approvals", t::approvals, "approvals", "get_approvals"),
     screen("/portal/directory", t::directory, "directory", "find_colleague"),
@@ -71,6 +72,7 @@ impl Screen {
         match (data["is_own"].as_bool(), data["kind"].as_str()) {
             (Some(false), _) => "/portal/approvals",
             (Some(true), Some("profile_change")) => "/portal",
+            (Some(true), Some("letter" | "salary_letter")) => "/portal/documents",
             _ => self.section,
         }
     }

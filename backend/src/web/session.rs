@@ -70,8 +70,9 @@ impl Session {
         let dispatcher = request.data::<Arc<Dispatcher>>().expect("the server gives each route its dispatcher").clone();
         let cookie = Jar::Session.read(&portal.settings, request).unwrap_or_default();
         let found = sign_in::identify(portal, COOKIE, &cookie, "", portal.now()).await?;
-        let Identified { caller, grant_id, .. } =
+        let Identified { mut caller, grant_id, .. } =
             found.ok_or_else(|| Error::new(Code::Unauthorized, t::signed_out()))?;
+        caller.is_on_web_page = true;
         Ok(Self {
             locale: browser::locale(request, caller.language.as_deref()).into(),
             caller: dispatcher.admit_known(caller, request)?,

@@ -30,15 +30,11 @@ fn a_file_whose_owner_or_payslip_is_in_doubt_stops_the_import() {
     company.pay("mina,2027-01-29,earning,Salary,100,USD\n");
     company.import("pay", format!("{PAY_HEADER}mina,2027-01-29,earning,Bonus,50,USD\n"), "--off-cycle");
     let cases = [
-        ("Mina Aldane.pdf", PDF, "it does not start with an employee's ID"),
         ("hugo/mina_2026_W-2.pdf", PDF, "its name or folder fits more than one employee"),
         ("ines_2027-01-29.pdf", PDF, "ines has no such payslip"),
         ("mina_2027-01-29.pdf", PDF, "mina has several payslips"),
         ("dov_2026_P60.pdf", "<html>", "it is not a PDF or an image"),
-        ("dov_2027 January.pdf", PDF, "it has no pay date"),
-        ("dov_2027_Payslip_W2.pdf", PDF, "it has no pay date"),
-        ("dov_2027_Paycheck_0129.pdf", PDF, "it has no pay date"),
-        ("mina_2027-01-29_run1_W-2.pdf", PDF, "it has a pay date, but may be a tax form"),
+        ("dov_2027 January payslip.pdf", PDF, "dov has no such payslip"),
     ];
     cases.iter().for_each(|(name, content, _)| _ = company.write(&format!("files/{name}"), content));
     company.write("files/mina_2027_01_29_Pay_Advice_run2 (1).pdf", PDF);
@@ -47,6 +43,20 @@ fn a_file_whose_owner_or_payslip_is_in_doubt_stops_the_import() {
     assert_eq!(documents(&company), [""; 0]);
     company.ok("import documents files --skip-invalid");
     assert_eq!(documents(&company), ["mina 2027 Payslip"]);
+}
+
+#[test]
+fn a_file_that_may_be_a_payslip_is_not_taken_for_a_tax_form() {
+    let company = Company::staffed();
+    company.pay("mina,2027-01-29,earning,Salary,100,USD\n");
+    for (name, question) in [
+        ("mina_2027_Payslip_W2.pdf", "Which pay date"),
+        ("mina_2027_January.pdf", "What are the files"),
+        ("mina_2027-01-29_W-2.pdf", "What are the files"),
+    ] {
+        company.write(name, PDF);
+        assert_contains(company.fails(&format!("import documents {name} --accept")), question);
+    }
 }
 
 #[test]

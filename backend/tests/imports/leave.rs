@@ -11,7 +11,7 @@ fn balances(company: &Company) -> Vec<String> {
 }
 
 #[tokio::test]
-async fn an_employee_sees_a_balance_with_its_source_and_date() {
+async fn an_employee_sees_a_balance_with_its_date_and_no_file_name() {
     let company = Company::staffed();
     company.import(
         "leave",
@@ -19,7 +19,7 @@ async fn an_employee_sees_a_balance_with_its_source_and_date() {
         "",
     );
     let portal = company.serve().await;
-    let source = json!({ "name": "leave.csv", "as_of": "2026-12-31" });
+    let source = json!({ "name": "HR system", "as_of": "2026-12-31" });
     assert_eq!(
         portal.client("mina").call("get_employee_info", json!({})).await["leave"],
         json!([{ "leave_type": "Vacation", "balance": "12.5", "unit": "hours", "source": source }])

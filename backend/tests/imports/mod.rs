@@ -2,6 +2,7 @@
 
 mod corrections;
 mod documents;
+mod documents_by_text;
 mod layouts;
 mod leave;
 mod leavers;

@@ -22,6 +22,9 @@ enum On {
     Claim,
     ClaimAtFinance,
     ProfileChange,
+    Letter,
+    SalaryLetter,
+    IssuedLetter,
     Receipt,
     Batch,
 }
@@ -42,6 +45,14 @@ fn table() -> Vec<Row> {
         ("get_payslip", On::Payslip, id, "mina"),
         ("explain_pay_change", On::Nothing, none, ALL),
         ("explain_pay_change", On::Payslip, id, "mina"),
+        ("get_documents", On::Nothing, none, ALL),
+        ("set_personal_email", On::Nothing, |_| json!({ "email": "me@home.example" }), ALL),
+        ("request_letter", On::Nothing, |_| json!({ "purpose": "A flat" }), ALL),
+        ("get_request", On::Letter, id, "mina gita"),
+        ("get_request", On::SalaryLetter, id, "mina pavel"),
+        ("decide_request", On::Letter, |it| click(it, "approve"), "gita"),
+        ("decide_request", On::SalaryLetter, |it| click(it, "reject"), "pavel"),
+        ("get_download_link", On::IssuedLetter, |it| json!({ "kind": "letter", "id": it["id"] }), "mina"),
         ("get_travel", On::Nothing, none, ALL),
         (
             "estimate_trip",
@@ -93,7 +104,14 @@ fn table() -> Vec<Row> {
     ]
 }
 
-async fn make(on: On, [mina, _, hugo, _, cleo, ..]: &[Client; 7]) -> Value {
+async fn make(on: On, [mina, _, hugo, _, cleo, gita, _]: &[Client; 7]) -> Value {
+    let letter = async |include_salary| {
+        submit(
+            mina,
+            &mina.call("request_letter", json!({ "purpose": "A loan", "include_salary": include_salary })).await,
+        )
+        .await
+    };
     let with_receipt = async || attach(mina, &draft(mina, json!([taxi("20")])).await, "taxi").await;
     match on {
         On::Nothing => Value::Null,
@@ -109,6 +127,9 @@ async fn make(on: On, [mina, _, hugo, _, cleo, ..]: &[Client; 7]) -> Value {
             }
             submit(mina, &mina.call("update_my_info", json!({ "address": "1 Example Way" })).await).await
         }
+        On::Letter => letter(false).await,
+        On::SalaryLetter => letter(true).await,
+        On::IssuedLetter => approve(gita, &letter(false).await).await,
         On::Batch => {
             approve(cleo, &approve(hugo, &claim(mina, "20").await).await).await;
             cleo.call("create_batch", json!({})).await["batches"][0].take()

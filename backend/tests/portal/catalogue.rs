@@ -65,6 +65,10 @@ async fn samples(portal: &Running<'_>) -> BTreeMap<&'static str, Vec<Value>> {
         ("request", &mina, "get_request", request("T-1005")),
         ("request", &mina, "get_request", request("C-1003")),
         ("request", &gita, "get_request", request("P-1013")),
+        ("request", &mina, "request_letter", json!({ "purpose": "Renting a flat", "include_salary": true })),
+        ("documents", &mina, "get_documents", json!({})),
+        ("request", &mina, "update_my_info", json!({ "phone": "+1 312 555 0199" })),
+        ("my-info", &mina, "get_employee_info", json!({})),
     ];
     for (view, client, tool, arguments) in calls {
         found.entry(view).or_default().push(client.call(tool, arguments).await);

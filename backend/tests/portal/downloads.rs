@@ -3,7 +3,7 @@ use mcp_app_kit::testing::Client;
 use serde_json::{Value, json};
 
 use super::requests::*;
-use crate::support::{Company, PEOPLE, Running, assert_contains};
+use crate::support::{Company, PEOPLE, Running, assert_contains, pdf};
 
 async fn link(portal: &Running<'_>, client: &Client, kind: &str, id: &Value) -> String {
     let url = client.call("get_download_link", json!({ "kind": kind, "id": id })).await["url"].take();
@@ -16,21 +16,27 @@ async fn payslip_link(portal: &Running<'_>, who: &str) -> String {
 }
 
 #[tokio::test]
-async fn a_payslip_is_a_pdf_where_the_font_can_draw_it_and_a_page_where_not() {
+async fn a_payslip_is_a_pdf_where_a_font_can_draw_it_and_a_page_with_a_way_back_where_not() {
     let company = Company::empty();
-    company.import("people", "Employee ID,Name\n1,Łucja Żak\n2,王小明\n3,ليلى حسن\n", "");
-    company.pay(&[1, 2, 3].map(|id| format!("{id},2027-01-29,earning,Salary,\"₹1,23,456.00\",INR\n")).concat());
+    // No font has a letter from the last private-use plane.
+    company.import("people", "Employee ID,Name\n1,Łucja Żak\n2,ليلى حسن\n3,Ada \u{10fffd}\n", "");
+    let lines = |id| (0..60).map(move |at| format!("{id},2027-01-29,earning,Shift {at},148800000.00,IDR\n"));
+    company.pay(&[1, 2, 3].into_iter().flat_map(lines).collect::<String>());
     let portal = company.serve().await;
     let get = async |who| portal.anonymous().get(&payslip_link(&portal, who).await).send().await.unwrap();
 
-    let pdf = get("1").await;
-    assert_eq!(pdf.headers()["content-disposition"], "attachment; filename=\"payslip-2027-01-29.pdf\"");
-    assert!(pdf.bytes().await.unwrap().starts_with(b"%PDF-"));
-    for (who, name) in [("2", "王小明"), ("3", "ليلى حسن")] {
-        let page = get(who).await.text().await.unwrap();
-        for wanted in [name, "₹123,456.00", "Print this page"] {
-            assert_contains(&page, wanted);
-        }
+    let file = get("1").await;
+    assert_eq!(file.headers()["content-disposition"], "attachment; filename=\"payslip-2027-01-29.pdf\"");
+    let second_page = pdf::pages_of(&file.bytes().await.unwrap()).remove(1);
+    for wanted in
+        ["Payslip for Łucja Żak (1)", "This pay 2027 to date", "Shift 59 IDR 148,800,000.00 IDR 148,800,000.00"]
+    {
+        assert_contains(second_page.replace('\u{a0}', " "), wanted);
+    }
+    assert_eq!(get("2").await.headers()["content-type"], "application/pdf");
+    let page = get("3").await.text().await.unwrap();
+    for wanted in ["148,800,000.00", "Print this page", "/portal\""] {
+        assert_contains(&page, wanted);
     }
 }
 

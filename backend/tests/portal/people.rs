@@ -46,7 +46,7 @@ async fn an_approved_change_survives_imports_until_the_hr_system_catches_up() {
         company.import(
             "people",
             format!("Employee ID,Name,Address,Phone\nmina,Mina Aldane,{address},{phone}\n"),
-            "--partial",
+            "--partial --answer detail=replace",
         )
     };
     hr("1 Old Road", "555 0100");

@@ -74,7 +74,17 @@ async fn a_model_cannot_approve_or_get_a_link_but_a_widget_of_the_same_sign_in_c
     let is_guarded = |tool: &&serde_json::Value| tool["inputSchema"]["properties"]["widget_pass"].is_object();
     let guarded: Vec<_> =
         listing["tools"].as_array().unwrap().iter().filter(is_guarded).map(|it| &it["name"]).collect();
-    assert_eq!(guarded, ["remove_receipt", "decide_request", "decide_in_queue", "set_delegate", "get_download_link"]);
+    assert_eq!(
+        guarded,
+        [
+            "set_personal_email",
+            "remove_receipt",
+            "decide_request",
+            "decide_in_queue",
+            "set_delegate",
+            "get_download_link"
+        ]
+    );
     for tool in guarded {
         let refusal = hugo.refused(tool.as_str().unwrap(), json!({ "widget_pass": of_another_sign_in })).await;
         assert_eq!(refusal["code"], "widget_only");

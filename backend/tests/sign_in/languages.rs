@@ -127,7 +127,7 @@ async fn no_view_has_hard_coded_text() {
 async fn no_page_or_refusal_has_hard_coded_text() {
     let office = Office::new();
     office.ok("role grant gita payroll");
-    office.pay("gita,2027-01-29,earning,給与,100,USD\n");
+    office.pay("gita,2027-01-29,earning,\u{10fffd},100,USD\n");
     let portal = office.serve().await;
     let (host, tokens) = office.connect(&portal, "gita").await;
     let gita = office.web_session(&portal.url, "gita").await;
@@ -141,6 +141,9 @@ async fn no_page_or_refusal_has_hard_coded_text() {
         "/portal/apps",
         "/portal/admin",
         "/portal/admin/source?id=2",
+        "/portal/admin/lines",
+        "/portal/leavers",
+        "/portal/leavers/link?token=spent",
         "/portal/nowhere",
         "/portal/repayments",
         "/portal/request?id=C-1",

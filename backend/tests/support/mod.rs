@@ -3,6 +3,7 @@
 //! Its database is SQLite, or a fresh one on the server that `TEST_POSTGRES_URL` names.
 
 mod database;
+pub mod pdf;
 
 use std::{
     fs,
@@ -23,7 +24,7 @@ use mcp_app_kit::{
     testing::{Client, TestServer},
 };
 use portal_config::{Layers, Settings};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// Odile manages Hugo, Cleo, Gita and Pavel. Hugo manages Mina, Ines and Dov.
@@ -184,9 +185,18 @@ impl Running<'_> {
         let sql = "SELECT payload FROM jobs WHERE kind = 'webhook' ORDER BY payload";
         let jobs: Vec<Json<Value>> = self.portal.db.all(sql, &[]).await.unwrap();
         let theirs = jobs.iter().filter(|Json(job)| job["recipients"].as_array().unwrap().contains(&employee.into()));
-        theirs
-            .map(|Json(job)| format!("{} {}", job["news"].as_str().unwrap(), job["request"].as_str().unwrap()))
-            .collect()
+        let words = |Json(job): &Json<Value>| {
+            ["news", "request", "pay_date"].iter().filter_map(|it| job[it].as_str()).collect::<Vec<_>>().join(" ")
+        };
+        theirs.map(words).collect()
+    }
+
+    /// What a widget's link to this gives.
+    pub async fn download(&self, client: &Client, kind: &str, id: &Value) -> Vec<u8> {
+        let link = client.call("get_download_link", json!({ "kind": kind, "id": id })).await;
+        let token = link["url"].as_str().unwrap().rsplit('/').next().unwrap();
+        let response = self.anonymous().get(&format!("/downloads/{token}")).send().await.unwrap();
+        response.error_for_status().unwrap().bytes().await.unwrap().into()
     }
 
     /// Runs jobs as they fall due.

@@ -68,9 +68,16 @@ async fn every_answer_and_export_is_as_it_was() {
     for answer in RECORDED["answers"].as_array().unwrap() {
         let tool = answer["tool"].as_str().unwrap();
         let new = client(&portal, answer["who"].as_str().unwrap()).call(tool, answer["arguments"].clone()).await;
-        let mut changed = differences(&answer["result"], &new, "");
+        let mut old = answer["result"].clone();
+        // The directory is now in alphabetical order.
+        if let Some(people) = old.get_mut("people").and_then(Value::as_array_mut) {
+            people.sort_by_key(|person| person["name"].to_string());
+        }
+        let mut changed = differences(&old, &new, "");
         // A profile change no longer has a currency, and changed details are no longer in alphabetical order.
         changed.retain(|change| !change.starts_with("/changed_here/field"));
+        // Nobody is shown a file's name, or a net of zero for a month without a payslip.
+        changed.retain(|change| !change.contains("/source/name") && change != r#"/months/net: "0.00" became null"#);
         changed.retain(|change| !change.ends_with(r#"/currency: "USD" became "XXX""#));
         assert_eq!(changed, [""; 0], "{tool} {}", answer["arguments"]);
         statuses.extend(new["status"].as_str().map(String::from));
@@ -121,6 +128,7 @@ async fn work_goes_on_from_where_it_stood() {
     let office = office_at_schema_1();
     let portal = serve(&office).await;
     let [mina, dov, cleo] = ["mina", "dov", "cleo"].map(|who| client(&portal, who));
+    assert_eq!(mina.call("find_colleague", json!({ "query": "qvist" })).await["people"][0]["name"], "Dov Lindqvist");
     let returned = submit(&dov, &json!({ "id": "C-1008" })).await;
     let stretches = &returned["claim"]["lines"][0]["working_facts"][0]["stretches"];
     assert_eq!(*stretches, json!([["10", "0.55"], ["20.5", "0.25"]]), "the earlier claim's miles still count");

@@ -6,7 +6,7 @@ import { assertPagePresentable, openEverySection } from '../../support/looks.js'
 import { startPortal } from '../../support/server.js';
 
 const SECTIONS = {
-  'Mina Aldane': ['', '/pay', '/travel', '/directory', '/request?id=C-1006'],
+  'Mina Aldane': ['', '/pay', '/documents', '/travel', '/directory', '/request?id=C-1006'],
   'Cleo Marchetti': ['/approvals', '/repayments'],
 };
 

@@ -24,6 +24,7 @@ test('every view is presentable, inline and expanded, with its forms open', asyn
     payroll: ['get_payroll'],
     payslip: ['get_payslip'],
     'pay-change': ['explain_pay_change'],
+    documents: ['get_documents'],
     travel: ['get_travel'],
     estimate: ['estimate_trip', journey],
     request: ['get_request', { id: draft.id }],

@@ -24,8 +24,6 @@ this-pay = Aktuell
 year-to-date = Im Jahr
 to-date = { $year } bisher
 partial = Unvollständig
-earlier-pay-missing = Frühere Zahlungen fehlen möglicherweise.
-year-to-date-partial = Die Jahressumme ist unvollständig: Frühere Zahlungen fehlen möglicherweise.
 net-from-gross = Netto, von { $gross } brutto
 net-plus-reimbursed = Netto, von { $gross } brutto, zuzüglich { $reimbursed } Erstattung
 net-with-reimbursed = Netto, von { $gross } brutto und { $reimbursed } Erstattung
@@ -46,6 +44,21 @@ change-in-net = Änderung des Nettos
 payroll-can-tell = Diese Posten weichen ab. Den Grund nennt Ihnen die Lohnbuchhaltung.
 all-lines = Alle { $count } Posten
 copy-of-payroll-data = Eine Kopie aus den Daten der Lohnbuchhaltung.
-print-instead = Die PDF-Schrift des Portals kann nicht jeden Text dieser Abrechnung darstellen. Drucken Sie diese Seite, um sie als PDF zu speichern.
 rounding = Rundung
 not-itemised = Nicht aufgeschlüsselt
+to-be-paid-on = Wird am { $date } gezahlt
+extra-payment-for = Sonderzahlung für { $person }
+earlier-lines = Posten früherer Abrechnungen
+no-payslip = Keine Abrechnung
+beside-regular-pay = Netto, zusätzlich zu Ihrem regulären Gehalt
+extra-payment-beside = Daneben gibt es eine Sonderzahlung von { $amount } netto vom { $date }.
+more-extra-payments = { $count ->
+    [one] Eine weitere Sonderzahlung steht in Ihrem Verlauf.
+   *[other] { $count } weitere Sonderzahlungen stehen in Ihrem Verlauf.
+}
+reimbursed-beside = { $amount } wurden zusätzlich zum Nettogehalt vom { $date } erstattet.
+payslip-was-corrected = Die Abrechnung vom { $date } wurde nachträglich korrigiert.
+see-extra-payment = Sonderzahlung ansehen
+earlier-pay-missing = Die Abrechnungen hier decken nicht das ganze Jahr ab.
+year-to-date-partial = Die Jahreswerte sind unvollständig: Die Abrechnungen hier decken nicht das ganze Jahr ab.
+print-instead = Dem Server fehlt eine Schrift für einen Teil dieses Textes. Drucken Sie diese Seite, um sie als PDF zu speichern.

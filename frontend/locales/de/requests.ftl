@@ -72,3 +72,13 @@ earlier-events = { $count ->
     [one] { $count } früherer Schritt steht im Protokoll.
    *[other] { $count } frühere Schritte stehen im Protokoll.
 }
+kind-letter = Arbeitsbescheinigung
+kind-salary-letter = Arbeitsbescheinigung mit Gehalt
+event-took-effect = Wirksam, ohne dass eine Genehmigung nötig war
+event-replaced = { $field }: Das Personalsystem hat einen neueren Wert, der Ihren ersetzt hat
+event-kept = { $field }: Das Personalsystem hat einen anderen Wert, und Ihrer wurde beibehalten
+news-contested = { $request } weicht vom Stand im Personalsystem ab
+news-payslip = Eine Gehaltsabrechnung zum { $date } liegt bereit
+news-document = Ein neues Dokument von { $company } liegt bereit
+news-personal-email = Die private E-Mail-Adresse, die { $company } von Ihnen hat, wurde geändert
+news-left = Ihre Abrechnungen und Dokumente von { $company } bleiben abrufbar

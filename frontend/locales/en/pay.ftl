@@ -22,8 +22,6 @@ this-pay = This pay
 year-to-date = Year to date
 to-date = { $year } to date
 partial = Partial
-earlier-pay-missing = Some earlier pay may be missing.
-year-to-date-partial = Year to date is partial: some earlier pay may be missing.
 net-from-gross = Net pay, from { $gross } gross
 net-plus-reimbursed = Net pay, from { $gross } gross, plus { $reimbursed } reimbursed
 net-with-reimbursed = Net pay, from { $gross } gross and { $reimbursed } reimbursed
@@ -44,6 +42,21 @@ change-in-net = Change in net pay
 payroll-can-tell = These are the lines that differ. Payroll can tell you why.
 all-lines = All { $count } lines
 copy-of-payroll-data = A copy made from payroll's data.
-print-instead = The portal's PDF font cannot draw all of this payslip's text. Print this page to save it as a PDF.
 rounding = Rounding
 not-itemised = Not itemised
+to-be-paid-on = To be paid { $date }
+extra-payment-for = Extra payment for { $person }
+earlier-lines = Lines of earlier payslips
+no-payslip = No payslip
+beside-regular-pay = Net, paid beside your regular pay
+extra-payment-beside = Besides this, an extra payment of { $amount } net is dated { $date }.
+more-extra-payments = { $count ->
+    [one] One more extra payment is in your pay history.
+   *[other] { $count } more extra payments are in your pay history.
+}
+reimbursed-beside = { $amount } was reimbursed on top of the net pay of { $date }.
+payslip-was-corrected = Payroll corrected the payslip of { $date } after it was first shown.
+see-extra-payment = See extra payment
+earlier-pay-missing = The payslips here do not account for the whole year.
+year-to-date-partial = Year to date is partial: the payslips here do not account for the whole year.
+print-instead = The server has no font for some of this text. Print this page to save it as a PDF.

@@ -70,3 +70,13 @@ earlier-events = { $count ->
     [one] { $count } earlier step is in the audit trail.
    *[other] { $count } earlier steps are in the audit trail.
 }
+kind-letter = Employment letter
+kind-salary-letter = Employment letter with salary
+event-took-effect = Took effect, with no approval needed
+event-replaced = { $field }: the HR system has a newer value, which has replaced yours
+event-kept = { $field }: the HR system has another value, and yours was kept
+news-contested = { $request } differs from what the HR system now has
+news-payslip = A payslip for { $date } is ready
+news-document = A new document from { $company } is ready
+news-personal-email = The personal email on your record at { $company } has changed
+news-left = Your payslips and documents from { $company } are still available

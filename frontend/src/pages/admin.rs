@@ -14,7 +14,7 @@ pub struct Admin {
     /// `None` for someone without the payroll role.
     pub runs: Option<Runs>,
     pub sources: Vec<SourceRow>,
-    pub can_export_changes: bool,
+    pub is_admin: bool,
 }
 
 #[derive(Serialize, Deserialize)]

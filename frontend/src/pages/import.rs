@@ -185,6 +185,7 @@ pub fn kind_words(kind: &str) -> Phrase {
         "people" => t::holds_people(),
         "leave" => t::holds_leave(),
         "rates" => t::holds_rates(),
+        "documents" => t::documents(),
         _ => t::pay(),
     }
 }
@@ -200,6 +201,7 @@ pub fn meaning_words(meaning: &str) -> Phrase {
         "ignore" => t::not_imported(),
         "employee_id" => t::employee_id(),
         "email" => t::email(),
+        "personal_email" => t::personal_email(),
         "phone" => t::phone(),
         "location" => t::location(),
         "cost_center" => t::cost_center(),

@@ -1,9 +1,11 @@
-//! Whole pages, which the backend serves: `/portal` around the same views, sign-in, and a printable payslip.
+//! Whole pages, which the backend serves: `/portal` around the same views, sign-in, and leavers' documents.
 
 mod admin;
 mod import;
+mod leavers;
 mod question;
 mod source;
+mod wording;
 
 use std::sync::LazyLock;
 
@@ -11,13 +13,15 @@ pub use admin::*;
 use askama::Template;
 use chrono::NaiveDate;
 pub use import::*;
+pub use leavers::*;
 use mcp_app_kit::ui::{BASE_STYLE, Script, VIEW_RUNTIME};
 use mcp_app_words::{Argument, Phrase, Spelling, escape};
 use portal_model::{EmployeeId, GrantId};
 pub use question::*;
 pub use source::*;
+pub use wording::*;
 
-use crate::{Worded, spelling, views::Payslip, words as t};
+use crate::{spelling, words as t};
 
 static STYLE: LazyLock<String> = LazyLock::new(|| {
     [BASE_STYLE, crate::STYLE, include_str!("../../assets/pages.css"), include_str!("../../assets/admin.css")].concat()
@@ -78,6 +82,7 @@ pub struct SignIn<'a> {
     pub company: &'a str,
     pub next: &'a str,
     pub has_provider: bool,
+    pub admits_leavers: bool,
     /// Label and published key of each person in the demo.
     pub demo_people: &'a [(Phrase, &'a str)],
     pub error: Option<Phrase>,
@@ -111,13 +116,19 @@ pub struct Notice<'a> {
     pub paragraphs: Vec<Phrase>,
 }
 
-/// Stands in for a PDF whose font lacks the payslip's script.
+/// Stands in for a PDF for whose script the server has no font.
 #[derive(Template)]
 #[template(path = "pages/printable.html")]
-pub struct PrintablePayslip<'a> {
-    pub company: &'a str,
-    pub employee: &'a str,
-    pub slip: &'a Payslip,
+pub struct Printable {
+    pub title: String,
+    pub rows: Vec<PrintedRow>,
+    pub portal_url: String,
+}
+
+pub struct PrintedRow {
+    pub label: String,
+    pub amounts: [String; 2],
+    pub is_bold: bool,
 }
 
 /// What a reader must check before they trust an app or an account.

@@ -3,6 +3,7 @@
 mod approvals;
 mod claim;
 mod directory;
+mod documents;
 mod estimate;
 mod my_info;
 mod pay_change;
@@ -16,6 +17,7 @@ mod travel;
 pub use approvals::*;
 pub use claim::*;
 pub use directory::*;
+pub use documents::*;
 pub use estimate::*;
 use mcp_app_words::Phrase;
 pub use my_info::*;

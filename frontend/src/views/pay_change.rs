@@ -1,5 +1,7 @@
 use askama::Template;
+use chrono::NaiveDate;
 use mcp_app_kit::View;
+use mcp_app_words::Phrase;
 use portal_model::{Amount, Currency, LineKind};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,9 +18,27 @@ pub struct PayChange {
     pub net_change: Amount,
     pub currency: Currency,
     pub current: PayslipSummary,
-    pub previous: PayslipSummary,
+    /// The regular payslip before. Null where `current` is an extra payment, whose own net is `net_change`.
+    pub previous: Option<PayslipSummary>,
     /// Largest first. Their effects add up exactly to `net_change`. The payroll data does not say why a line changed.
     pub changes: Vec<LineChange>,
+    /// Paid apart from both payslips, on or after the earlier one's date. They are no part of `net_change`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub extra_payments: Vec<PayslipSummary>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub more_extra_payments: Option<usize>,
+    /// Paid beside net pay, and so no part of `net_change`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reimbursed_on_top: Option<Reimbursed>,
+    /// The pay dates of those of the two payslips that payroll has corrected since their release.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub corrected: Vec<NaiveDate>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Reimbursed {
+    pub before: Amount,
+    pub after: Amount,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -29,10 +49,30 @@ pub struct LineChange {
     pub after: Amount,
     /// What the change did to net pay.
     pub effect: Amount,
+    /// Payroll's own words for what the line is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<String>,
 }
 
 impl PayChange {
     const CHANGES_IN_BRIEF: usize = 5;
+
+    /// What else bears on the amount that reached the bank.
+    fn mentions(&self) -> Vec<Phrase> {
+        let extra = |it: &PayslipSummary| {
+            t::extra_payment_beside(spelling::money(it.net, it.currency), spelling::date(it.pay_date))
+        };
+        let on_top = self
+            .reimbursed_on_top
+            .iter()
+            .flat_map(|it| [(it.after, Some(&self.current)), (it.before, self.previous.as_ref())]);
+        let reimbursed = on_top.filter(|(amount, _)| !amount.is_zero()).filter_map(|(amount, payslip)| {
+            Some(t::reimbursed_beside(spelling::money(amount, self.currency), spelling::date(payslip?.pay_date)))
+        });
+        let corrected = self.corrected.iter().map(|day| t::payslip_was_corrected(spelling::date(day)));
+        let extras = self.extra_payments.iter().map(extra).chain(self.more_extra_payments.map(t::more_extra_payments));
+        extras.chain(reimbursed).chain(corrected).collect()
+    }
 
     fn bars(&self) -> Vec<chart::Span> {
         chart::waterfall(&self.changes.iter().map(|change| change.effect).collect::<Vec<_>>())
@@ -49,21 +89,27 @@ impl View for PayChange {
     fn text(&self) -> String {
         let money = |amount: Amount| spelling::money(amount, self.currency);
         let Self { current, previous, .. } = self;
-        let mut text = format!(
-            "Net pay was {} on {} and {} on {}: a change of {}.",
-            money(previous.net),
-            spelling::date(previous.pay_date),
-            money(current.net),
-            spelling::date(current.pay_date),
-            spelling::change(self.net_change, self.currency),
-        );
+        let (net, day) = (money(current.net), spelling::date(current.pay_date));
+        let mut text = match previous {
+            Some(previous) => format!(
+                "Regular net pay was {} on {} and {net} on {day}: a change of {}.",
+                money(previous.net),
+                spelling::date(previous.pay_date),
+                spelling::change(self.net_change, self.currency),
+            ),
+            None => format!("An extra payment of {net} net on {day}, beside regular pay."),
+        };
         for LineChange { description, before, after, effect, .. } in self.changes.iter().take(Self::CHANGES_IN_BRIEF) {
             let effect = spelling::change(effect, self.currency);
-            text += &format!(" {description}: {} to {} ({effect}).", money(*before), money(*after));
+            text += &match previous {
+                Some(_) => format!(" {description}: {} to {} ({effect}).", money(*before), money(*after)),
+                None => format!(" {description}: {effect}."),
+            };
         }
         if self.changes.len() > Self::CHANGES_IN_BRIEF {
             text += &format!(" {} smaller lines changed too.", self.changes.len() - Self::CHANGES_IN_BRIEF);
         }
-        text + if self.changes.is_empty() { " No line changed." } else { " Payroll can say why." }
+        text += if self.changes.is_empty() { " No line changed." } else { " Payroll can say why." };
+        self.mentions().iter().fold(text, |text, mention| format!("{text} {mention}"))
     }
 }

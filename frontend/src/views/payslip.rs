@@ -17,6 +17,9 @@ pub struct Payslip {
     pub period_start: Option<NaiveDate>,
     pub period_end: Option<NaiveDate>,
     pub is_off_cycle: bool,
+    /// It is released, and its pay date is still to come.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_upcoming: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub employer: Option<String>,
     /// Hours, rates and tax codes.
@@ -46,11 +49,21 @@ pub struct PayLine {
     /// It stands for several small lines of its kind.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_merged: bool,
+    /// The lines that it stands for were all on earlier payslips only.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_ended: bool,
+    /// Payroll's own words for what it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<String>,
 }
 
 impl Worded for PayLine {
     fn words(&self) -> Phrase {
-        if self.is_merged { t::other_lines() } else { line_name(&self.description) }
+        match (self.is_merged, self.has_ended) {
+            (true, true) => t::earlier_lines(),
+            (true, false) => t::other_lines(),
+            (false, _) => line_name(&self.description),
+        }
     }
 }
 
@@ -72,7 +85,7 @@ pub struct YearToDate {
     pub taxes: Amount,
     pub deductions: Amount,
     pub net: Amount,
-    /// The portal may lack some of the year's payslips, so the true figures may be higher.
+    /// The portal's payslips do not account for the whole year, so the true figures may differ.
     pub is_partial: bool,
 }
 
@@ -84,6 +97,11 @@ pub(crate) struct Share {
 }
 
 impl Payslip {
+    pub fn heading(&self) -> Phrase {
+        let day = spelling::date(self.pay_date);
+        if self.is_upcoming { t::to_be_paid_on(day) } else { t::paid_on(day) }
+    }
+
     /// Where gross pay went.
     pub(crate) fn shares(&self) -> Vec<Share> {
         let all = [
@@ -124,7 +142,9 @@ impl View for Payslip {
         let total = &self.year_to_date;
         let on_top = (self.paid != self.net).then(|| format!(" {} was reimbursed on top.", money(self.reimbursed)));
         format!(
-            "Net pay on {}: {}, from {} gross, with {} in taxes and {} in deductions.{} Net for {} to date: {}{}.",
+            "{} {} {}: {}, from {} gross, with {} in taxes and {} in deductions.{} Net for {} to date: {}{}.",
+            if self.is_off_cycle { "Extra payment, net," } else { "Net pay" },
+            if self.is_upcoming { "to be paid on" } else { "on" },
             spelling::date(self.pay_date),
             money(self.net),
             money(self.gross),

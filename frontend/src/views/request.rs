@@ -2,14 +2,14 @@ use askama::Template;
 use chrono::NaiveDate;
 use mcp_app_kit::View;
 use mcp_app_words::Phrase;
-use portal_model::{Amount, Currency, Detail, Happening, RequestId, RequestKind, Status};
+use portal_model::{Amount, Currency, Detail, Happening, PersonalDetails, RequestId, RequestKind, Status};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Claim, Flags, Toned, WaitingOn, standing, worded_or};
 use crate::{TypedText, Worded, category, spelling, words as t};
 
-/// A trip, a claim or a profile change.
+/// A trip, a claim, a letter or a profile change.
 #[derive(Clone, Debug, Template, Serialize, Deserialize, JsonSchema)]
 #[template(path = "views/request.html")]
 pub struct Request {
@@ -30,7 +30,13 @@ pub struct Request {
     pub flags: Flags,
     pub trip: Option<Trip>,
     pub claim: Option<Claim>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub letter: Option<Letter>,
     pub changes: Vec<DetailChange>,
+    /// The owner's details with these changes, while they can edit them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub drafted: Option<PersonalDetails>,
     pub timeline: Vec<Event>,
     /// How many events came before those in `timeline`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -46,6 +52,14 @@ pub struct Trip {
     pub purpose: TypedText,
     pub start: NaiveDate,
     pub end: NaiveDate,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Letter {
+    /// As they will be printed. A salary is in the download alone.
+    pub paragraphs: Vec<TypedText>,
+    /// Nobody but its owner holds the role that decides it.
+    pub lacks_approver: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -42,10 +42,11 @@ pub(crate) fn describe_tool(entry: &ToolEntry, catalogue: &Catalogue, options: &
         },
         "_meta": meta,
     });
-    if let Some(schema) = &entry.output_schema {
+    // A client would hold the empty result that a model gets against the schema.
+    if let Some(schema) = entry.output_schema.as_ref().filter(|_| !tool.is_confidential) {
         descriptor["outputSchema"] = schema.clone();
     }
-    if tool.needs_click() && options.oauth_scopes.is_some() {
+    if tool.needs_click() && catalogue.has_passes(options) {
         widget_pass::declare(&mut descriptor["inputSchema"]);
     }
     mirror_security_schemes(&mut descriptor);

@@ -19,7 +19,7 @@ use super::{
     structured::ReplyPatch,
     widget_pass,
 };
-use crate::{Caller, Dispatcher, ui::MCP_APP_MIME};
+use crate::{Caller, Code, Dispatcher, ui::MCP_APP_MIME};
 
 /// Short, because a caller's tool list follows their roles.
 const CACHE_MILLISECONDS: u64 = 60_000;
@@ -118,6 +118,14 @@ impl ServerHandler for Handler {
                     widget_pass::TOOL => meta(json!({ widget_pass::META_KEY: caller.widget_pass })),
                     name => Some(tools[name].1.clone()),
                 };
+                result
+            }
+            // No failure, or a host would not show the widget, which then asks again with its pass.
+            Err(error) if error.code == Code::WidgetOnly && found.entry.tool.is_confidential => {
+                let mut result = CallToolResult::success(vec![ContentBlock::text(error.to_string())]);
+                let mut shown = tools[&*request.name].1.clone();
+                shown.insert("app/error".into(), error.for_widgets());
+                result.meta = Some(shown);
                 result
             }
             Err(error) => {

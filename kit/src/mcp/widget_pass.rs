@@ -42,12 +42,14 @@ pub(super) fn check(tool: &Tool, caller: &Caller, arguments: &mut Map<String, Va
     }
     let given = arguments.shift_remove(ARGUMENT);
     let given = given.as_ref().and_then(Value::as_str).unwrap_or_default();
-    if caller.widget_pass.as_ref().is_none_or(|pass| caller::secrets_match(pass, given)) {
+    if caller.widget_pass.as_ref().map_or(!tool.is_confidential, |pass| caller::secrets_match(pass, given)) {
         return Ok(());
     }
     let web_page = options.web_page.map(|path| format!(", or at {}", options.url(path))).unwrap_or_default();
-    let message =
-        format!("Nothing was done: this takes the person's own click. They can do it in the widget{web_page}");
+    let message = match tool.is_confidential {
+        true => format!("The figures are kept from you, so state none. The person sees them in the widget{web_page}"),
+        false => format!("Nothing was done: this takes the person's own click. They can do it in the widget{web_page}"),
+    };
     let for_people = match options.web_page {
         Some(path) => words::two_sentences(words::click_did_not_arrive(), words::use_web_page(options.url(path))),
         None => words::click_did_not_arrive(),

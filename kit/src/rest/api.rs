@@ -168,7 +168,7 @@ impl Api {
 
 impl Api {
     fn model_tools<'a>(&'a self, caller: &'a Caller) -> impl Iterator<Item = &'a CheckedTool> {
-        self.0.catalogue.tools_for(caller).filter(|tool| !tool.entry.tool.app_only)
+        self.0.catalogue.tools_for(caller).filter(|tool| !tool.entry.tool.app_only && !tool.entry.tool.is_confidential)
     }
 
     fn resources(&self) -> Vec<ResourceInfo> {

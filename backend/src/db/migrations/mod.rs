@@ -5,6 +5,7 @@
 
 mod schema_1_english;
 mod to_schema_2;
+mod to_schema_3;
 
 use super::Transaction;
 
@@ -14,7 +15,7 @@ pub async fn apply(tx: &Transaction, version: usize) -> anyhow::Result<()> {
     match version {
         1 => tx.execute_script(include_str!("../../../migrations/0001_initial.sql")).await,
         2 => to_schema_2::apply(tx).await,
-        3 => tx.execute_script(include_str!("../../../migrations/0003_sources.sql")).await,
+        3 => to_schema_3::apply(tx).await,
         _ => anyhow::bail!("there is no schema {version}"),
     }
 }

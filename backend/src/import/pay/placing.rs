@@ -176,7 +176,7 @@ async fn sample(job: &Job<'_>, table: &Table, run: &Placed<'_>) -> anyhow::Resul
         Placement::Unclear(_) => None,
     };
     let unreleased = slip.as_stored(run.new.pay_date, run.kind, table.mapping.employer.clone());
-    let slip = view::preview(&job.import.portal.db, &owner.id, unreleased, in_place_of).await?;
+    let slip = view::preview(&job.import.portal.db, &owner.id, unreleased, in_place_of, job.import.actor.today).await?;
     Ok(Some(SamplePayslip { owner: owner.name.clone(), slip }))
 }
 

@@ -2,6 +2,7 @@
 
 mod changes;
 mod columns;
+mod contested;
 mod guards;
 mod leaver_columns;
 mod managers;
@@ -12,6 +13,7 @@ mod status;
 
 use std::collections::HashMap;
 
+use contested::Contest;
 use plan::Planned;
 use portal_frontend::words as t;
 
@@ -20,6 +22,7 @@ use crate::{
     lifecycle::{self, Consequences},
     people::{Employee, store},
     portal::Operation,
+    profile,
 };
 
 type ById<'a> = HashMap<&'a str, &'a Employee>;
@@ -52,6 +55,7 @@ async fn attempt(job: &Job<'_>, table: &Table, report: &mut Report) -> anyhow::R
         guards::keep_what_leads_to_pay(db, &before, &mut after, report).await?;
     }
     guards::ask_about_leavers(db, &before, &after, today, report).await?;
+    let contests = contested::ask(&before, &mut after, report);
     changes::summarise(&before, &after, today, report);
 
     let Some(op) = job.begin(report).await? else { return Ok(None) };
@@ -61,6 +65,9 @@ async fn attempt(job: &Job<'_>, table: &Table, report: &mut Report) -> anyhow::R
     job.remember(&op, table, report).await?;
     if report.has_changes {
         let Consequences { signed_out, moved_requests } = save(&op, &table.grid.file_name, &before, after).await?;
+        for Contest { request, field, was_replaced } in contests {
+            profile::note_contest(&op, &request, field, was_replaced).await?;
+        }
         report.summary.extend((!signed_out.is_empty()).then(|| t::signed_out_for_email(listed(signed_out.iter()))));
         report.summary.extend((moved_requests > 0).then(|| t::requests_moved(moved_requests)));
     }

@@ -16,7 +16,7 @@ use crate::{
         roster::PersonColumns,
         table::{IGNORE, Table},
     },
-    people::Employee,
+    people::{Employee, store::email_key},
     spelling,
 };
 
@@ -112,7 +112,20 @@ impl<'a> Records<'a> {
         self.update(reader, "address", &mut employee.personal.address, |street| {
             cells::text(&address(street, self.table.all("address_part").map(|column| row.cell(column))))
         });
+        self.read_personal_email(reader, employee);
         self.read_private_fields(reader, employee);
+    }
+
+    /// A cell that is no address counts as empty, since it must not hold up a file that also names leavers.
+    fn read_personal_email(&self, reader: &mut RowReader, employee: &mut Employee) {
+        let before = employee.imported_personal_email.clone();
+        let read = |text: &str| Ok(read_email(text).unwrap_or_default());
+        self.update(reader, "personal_email", &mut employee.imported_personal_email, read);
+        let imported = &employee.imported_personal_email;
+        let is_own = employee.personal_email.as_deref().map(email_key) != before.as_deref().map(email_key);
+        if imported.as_deref().map(email_key) != before.as_deref().map(email_key) && (imported.is_some() || !is_own) {
+            employee.personal_email.clone_from(imported);
+        }
     }
 
     /// A column that somebody has chosen to leave out takes its field away.
@@ -223,12 +236,5 @@ fn read_email(text: &str) -> Result<Option<String>, Phrase> {
     if spelling::is_placeholder(text) {
         return Ok(None);
     }
-    let is_address = text
-        .split_once('@')
-        .is_some_and(|(user, domain)| !user.is_empty() && !domain.is_empty() && !domain.contains('@'));
-    if is_address && !text.contains([' ', ',', ';', '<']) {
-        cells::text(text)
-    } else {
-        Err(t::not_an_email(quoted(text)))
-    }
+    if spelling::is_email(text) { cells::text(text) } else { Err(t::not_an_email(quoted(text))) }
 }

@@ -2,6 +2,7 @@
 
 pub mod imports;
 pub mod source;
+pub mod wording;
 
 use bytes::Bytes;
 use mcp_app_kit::{Code, Error, Result};
@@ -46,7 +47,7 @@ pub async fn page(session: Session, request: &Request) -> Response {
         let runs = if has(Role::Payroll) { Some(call(&session, "list_runs", wanted, None).await?) } else { None };
         let sources = call(&session, "list_sources", json!({}), None).await?;
         let frame = session.frame("/portal/admin", t::role_admin()).await?;
-        session.page(&Admin { frame, runs, sources, can_export_changes: has(Role::Admin) })
+        session.page(&Admin { frame, runs, sources, is_admin: has(Role::Admin) })
     };
     session.respond(admin_page).await
 }
