@@ -22,7 +22,7 @@ export const payFile = (text) => ({ name: 'pay.csv', mimeType: 'text/csv', buffe
 /** `serve` on real data: Noor (1) manages Ada (2). `run` gives a command's output, and `load` imports a text. */
 export async function startCompany(t, env, people = PEOPLE) {
   const cwd = await makeFolder(t);
-  const run = (...args) => runProgram(t, [binaryPath('employee-portal'), ...args], { cwd });
+  const run = (...args) => runProgram(t, [binaryPath('employee-portal'), ...args], { cwd, env });
   async function load(kind, text, ...flags) {
     await writeFile(join(cwd, `${kind}.csv`), text);
     await run('import', kind, `${kind}.csv`, ...flags);

@@ -13,10 +13,10 @@ function withWidgetPass(callTool) {
   return async (name, input) => {
     const send = () => callTool(name, guarded.has(name) ? { ...input, widget_pass: pass } : input);
     const result = await send();
-    if (result._meta?.['app/error']?.code !== 'widget_only') return result;
+    if (result._meta?.['app/error']?.code !== 'widget_only' && !result._meta?.['app/withheld']) return result;
     const fresh = await callTool('get_widget_pass', {}).then((reply) => reply._meta?.['app/pass'], () => undefined);
     // Without a pass the first refusal stands, because it tells the user where else to do this.
-    if (!fresh) return result;
+    if (!fresh) return { ...result, isError: true };
     pass = fresh;
     guarded.add(name);
     // The server did nothing with the refused call, so even a write is safe to send again.

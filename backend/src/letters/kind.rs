@@ -34,7 +34,7 @@ impl Letters {
     /// The salary is in the download alone, so that no result and no chat holds it.
     async fn preview(&self, showing: &Showing<'_>) -> anyhow::Result<Vec<String>> {
         let letter = store::find(showing.db, &showing.record.id).await?.context("a letter has no contents")?;
-        Ok(letter.paragraphs((*self == Self::WithSalary).then_some("…"), str::to_owned))
+        Ok(letter.paragraphs((*self == Self::WithSalary).then_some("•••••"), str::to_owned))
     }
 }
 

@@ -160,7 +160,7 @@ async fn a_model_gets_no_amount_when_pay_is_for_the_widget() {
     for tool in ["get_payroll", "get_payslip", "explain_pay_change"] {
         for arguments in [json!({}), json!({ "widget_pass": "a guess" })] {
             let reply = call(tool, arguments).await;
-            assert_eq!((&reply["isError"], &reply["structuredContent"]), (&json!(false), &Value::Null));
+            assert_eq!((&reply["isError"], &reply["structuredContent"]), (&json!(false), &json!({})));
             assert_contains(&reply["content"], "The figures are kept from you");
         }
         assert_contains(call(tool, json!({ "widget_pass": pass })).await, "4000.00");

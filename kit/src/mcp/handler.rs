@@ -124,7 +124,8 @@ impl ServerHandler for Handler {
             Err(error) if error.code == Code::WidgetOnly && found.entry.tool.is_confidential => {
                 let mut result = CallToolResult::success(vec![ContentBlock::text(error.to_string())]);
                 let mut shown = tools[&*request.name].1.clone();
-                shown.insert("app/error".into(), error.for_widgets());
+                shown.insert("app/withheld".into(), true.into());
+                result.structured_content = Some(json!({}));
                 result.meta = Some(shown);
                 result
             }
