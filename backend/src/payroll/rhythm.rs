@@ -1,6 +1,6 @@
 //! What the dates of a person's payslips say: where one is missing, and when the next is due.
 
-use chrono::{Days, NaiveDate};
+use chrono::{Days, Months, NaiveDate};
 use portal_config::PayDays;
 use portal_model::RunKind;
 
@@ -9,7 +9,8 @@ use super::StoredPayslip;
 /// Pay is brought forward over a weekend and a holiday, and seldom put back further than over a weekend.
 const EARLY: Days = Days::new(4);
 const LATE: Days = Days::new(2);
-const PAY_DATES_COMPARED: usize = 3;
+const PAY_DATES_COMPARED: usize = 5;
+const MONTHLY: i64 = 31;
 
 fn days_in_period(payslip: &StoredPayslip) -> Option<i64> {
     let (from, to) = payslip.period_start.zip(payslip.period_end).filter(|_| payslip.run_kind == RunKind::Regular)?;
@@ -28,7 +29,7 @@ pub fn dates_after_gaps(last: &StoredPayslip, history: &[&StoredPayslip], start:
     // Nobody is paid more often than weekly, and no rhythm longer than a month is assumed.
     let rhythm = match days_in_period(last).or(gaps.get(gaps.len().saturating_sub(1) / 2).copied()) {
         Some(days @ ..25) => days.max(7),
-        Some(_) => 31,
+        Some(_) => MONTHLY,
         None => 7,
     };
     let is_in_year = |date: &NaiveDate| (start..=last.pay_date).contains(date);
@@ -37,7 +38,9 @@ pub fn dates_after_gaps(last: &StoredPayslip, history: &[&StoredPayslip], start:
     let dates = regular().filter(|date| is_in_year(date) && Some(*date) > opening).chain([last.pay_date]);
     let follows_gap = |date: &NaiveDate| {
         let is_far = before.replace(*date).is_none_or(|from| (*date - from).num_days() > rhythm * 3 / 2);
-        is_far && (*date - start).num_days() >= rhythm
+        let one_earlier =
+            if rhythm == MONTHLY { *date - Months::new(1) } else { *date - Days::new(rhythm.unsigned_abs()) };
+        is_far && one_earlier >= start
     };
     dates.filter(follows_gap).collect()
 }
@@ -51,19 +54,29 @@ fn day_after(calendar: &PayDays, due: NaiveDate) -> Option<NaiveDate> {
     calendar.first_on_or_after(due.succ_opt()?)
 }
 
-/// Whether the latest of these regular payslips, newest first, were paid on days of `calendar` that follow each other.
+/// The last day of `calendar` that pay of this date settles. December's pay often comes a week or more early.
+fn settled_day(calendar: &PayDays, paid: NaiveDate) -> NaiveDate {
+    let is_near = |next: &NaiveDate| day_after(calendar, *next).is_some_and(|then| (*next - paid) * 2 < then - *next);
+    due_day(calendar, paid).or(calendar.first_on_or_after(paid).filter(is_near)).unwrap_or(paid).max(paid)
+}
+
+/// Whether most of the latest regular payslips, newest first, were paid on days of `calendar` that follow each other.
 pub fn fits(calendar: &PayDays, regular: &[&StoredPayslip]) -> bool {
-    let latest = regular.iter().take(PAY_DATES_COMPARED).map(|it| due_day(calendar, it.pay_date));
-    let Some(mut due) = latest.collect::<Option<Vec<_>>>() else { return false };
-    due.dedup();
+    let mut due: Vec<_> = regular.iter().take(PAY_DATES_COMPARED).map(|it| due_day(calendar, it.pay_date)).collect();
+    due.dedup_by(|one, other| one.is_some() && one == other);
     match due[..] {
         [] => true,
         // Someone who is paid monthly is paid on one of two days a month too, so a date alone shows little.
-        [only] => day_after(calendar, only).is_some_and(|next| {
+        [Some(only)] => day_after(calendar, only).is_some_and(|next| {
             let between = (next - only).num_days();
             days_in_period(regular[0]).map_or(between >= 25, |period| (period - between).abs() < 7)
         }),
-        _ => due.windows(2).any(|pair| day_after(calendar, pair[1]) == Some(pair[0])),
+        _ => {
+            let pairs = due.windows(2).filter_map(|pair| pair[0].zip(pair[1]));
+            let (following, skipping): (Vec<_>, Vec<_>) =
+                pairs.partition(|(later, earlier)| day_after(calendar, *earlier) == Some(*later));
+            following.len() > skipping.len() && due.iter().flatten().count() * 2 > due.len()
+        }
     }
 }
 
@@ -72,8 +85,7 @@ pub fn next_pay_day(calendar: Option<&PayDays>, regular: &[&StoredPayslip], toda
     let released = regular.iter().map(|it| it.pay_date).take_while(|date| *date > today).last();
     released.or_else(|| {
         let calendar = calendar?;
-        let settled =
-            regular.first().map(|last| due_day(calendar, last.pay_date).unwrap_or(last.pay_date).max(last.pay_date));
+        let settled = regular.first().map(|last| settled_day(calendar, last.pay_date));
         calendar.first_on_or_after(today.max(settled.and_then(|day| day.succ_opt()).unwrap_or(today)))
     })
 }

@@ -89,7 +89,10 @@ fn a_page_that_names_nobody_or_several_people_is_refused() {
 #[test]
 fn a_file_that_is_named_for_one_person_and_holds_another_is_refused() {
     let company = company();
-    company.write("E101_2026-12-23.pdf", pdf::of_pages(&[payslip("Mina Aldane", "1"), payslip("Joerg Mueller", "2")]));
+    company.write(
+        "E101_2026-12-23.pdf",
+        pdf::of_pages(&[payslip("Mina Aldane", "1"), payslip("Joerg Mueller E102", "2")]),
+    );
     assert_contains(
         company.fails("import documents E101_2026-12-23.pdf --accept"),
         "page 2: the file is named for Mina Aldane",
@@ -122,7 +125,7 @@ fn a_zip_is_read_by_any_names_and_a_name_alone_is_asked_about_once() {
     {
         assert_contains(&questions, asked);
     }
-    company.ok("import documents papers.zip --accept");
+    company.ok("import documents papers.zip --accept --answer names=yes");
     let expected = [
         "E101 Payslip 2026-12-23",
         "E102 Payslip 2026-11-25",
@@ -161,4 +164,67 @@ fn a_file_that_names_nobody_needs_an_owner_and_a_second_paper_of_one_name_replac
         company.ok("import documents Agreement.pdf --accept --answer owner=E102");
     }
     assert_eq!(documents(&company).len(), 2);
+}
+
+#[test]
+fn nothing_goes_to_a_manager_a_signer_or_an_earlier_payslip_without_a_word() {
+    let november = "Payslip\nMina Aldane E101\nPay date: 11/25/2026\nNet pay 1,111.55".to_owned();
+    let december = payslip("Mina Aldane E101", "1,112.55");
+    let stub = |who: &str| format!("Employee No Name\n{who}\n");
+    let cases = [
+        ("all.pdf", vec![payslip("Newton Hire\nEmployee ID: 555\nManager: Mina Aldane", "9.99")], "not their net pay"),
+        ("all.pdf", vec![payslip("Newton Hire\nEmployee ID: 555\nManager: Mina Aldane E101", "9.99")], "not their net"),
+        ("all.pdf", vec![payslip("Newton Hire\nEmployee ID: E101", "9.99")], "not their net pay"),
+        ("all.pdf", vec![payslip(&(stub("E101 Mina Aldane") + &stub("555 Newton Hire")), "1,112.55")], "of several"),
+        ("all.pdf", vec![payslip("Mina Aldane E101 1,112.55\nJoerg Mueller", "2,223.55")], "several people"),
+        ("all.pdf", vec![december.clone(), "Page 2 of 2".into()], "page 1: the page after it is refused"),
+        ("E101_2026-11-25.pdf", vec![december.clone()], "of another payslip"),
+        ("E101_2026-11-25.pdf", vec![november, december.clone()], "of another payslip"),
+        ("E101_2026-12-23.pdf", vec![december, payslip("Newton Hire\nEmployee ID: 555", "9.99")], "Who gets"),
+        ("Contract Newton Hire.pdf", vec!["Contract\nSigned: Mina Aldane".into()], "Who gets"),
+        (
+            "Mina Aldane contract.pdf",
+            vec!["Contract\nMina Aldane".into(), "Contract\nJoerg Mueller".into()],
+            "Who gets",
+        ),
+        ("forms 2026.pdf", vec!["W-2 2026\nNewton Hire\nContact Mina Aldane".into()], "has the name of Mina Aldane"),
+        ("all.pdf", vec!["Tax Reference 12/AB\nMina Aldane E101\n01/29/2027\nNet pay 5.00".into()], "What are the"),
+        ("Mina Aldane Dec.pdf", vec!["Contract: Full time\nMina Aldane\n1,112.55".into()], "What are the files"),
+        ("E101_2026_12_Lohnsteuer.pdf", vec!["Mina Aldane".into()], "What are the files"),
+    ];
+    let company = company();
+    company.write("first/Mina Aldane W-2 2026.pdf", "%PDF-1.7");
+    company.ok("import documents first --accept");
+    assert_eq!(documents(&company), ["E101 W-2 2026"], "her name is now remembered");
+    for (at, (name, pages, said)) in cases.iter().enumerate() {
+        company.write(&format!("case-{}/{name}", char::from(b'a' + at as u8)), pdf::of_pages(pages));
+        assert_contains(
+            company.fails(&format!("import documents case-{} --accept", char::from(b'a' + at as u8))),
+            said,
+        );
+    }
+}
+
+#[test]
+fn a_month_or_a_counter_in_a_path_is_nobodys_id() {
+    let company = company();
+    company.import("people", "Employee ID,Name\n12,Tom Berg\n1,Gita Rudkin\n", "--partial");
+    for name in ["2026/12/2026-12-23 Mina Aldane.pdf", "1_2026-12-23_Mueller_Joerg.pdf", "Mina Aldane P60 2025-26.pdf"]
+    {
+        company.write(&format!("files/{name}"), format!("%PDF-1.7 {name}"));
+    }
+    company.ok("import documents files --accept");
+    assert_eq!(documents(&company), ["E101 P60 2025", "E101 Payslip 2026-12-23", "E102 Payslip 2026-12-23"]);
+}
+
+#[test]
+fn a_managers_name_a_second_page_and_a_years_payslips_in_one_file_are_ordinary() {
+    let company = company();
+    let pages = [payslip("Joerg Mueller E102\nManager: Mina Aldane", "2,223.55"), "Joerg Mueller E102\nPage 2".into()];
+    company.write("files/all.pdf", pdf::of_pages(&pages));
+    let november = "Payslip\nMina Aldane E101\nPay date: 11/25/2026\nNet pay 1,111.55".to_owned();
+    company
+        .write("files/Mina Aldane payslips.pdf", pdf::of_pages(&[november, payslip("Mina Aldane E101", "1,112.55")]));
+    company.ok("import documents files");
+    assert_eq!(documents(&company), ["E101 Payslip 2026-11-25", "E101 Payslip 2026-12-23", "E102 Payslip 2026-12-23"]);
 }

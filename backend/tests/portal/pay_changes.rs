@@ -173,3 +173,27 @@ async fn a_model_gets_no_amount_when_pay_is_for_the_widget() {
         "widget_only"
     );
 }
+
+#[tokio::test]
+async fn an_early_december_neither_changes_a_calendar_nor_is_paid_twice() {
+    for (calendar, dates, next) in [
+        ("15, last", ["2026-10-30", "2026-11-30", "2026-12-15"], Value::Null),
+        ("25", ["2026-10-23", "2026-11-25", "2026-12-18"], json!("2027-01-25")),
+    ] {
+        let company = Company::staffed();
+        company.configure(&format!("pay_days = \"{calendar}\""));
+        company.pay(&salaries("mina", &dates));
+        let portal = company.serve().await;
+        portal.set_clock("2026-12-20T09:00:00Z");
+        assert_eq!(portal.client("mina").call("get_payroll", json!({})).await["next_pay_day"], next, "{calendar}");
+    }
+}
+
+#[tokio::test]
+async fn a_missing_payslip_on_the_first_day_of_a_tax_year_makes_it_partial() {
+    let company = Company::empty();
+    company.import("people", "Employee ID,Name,Country\nmina,Mina Aldane,GB\n", "");
+    company.pay(&salaries("mina", &["2026-05-06", "2026-06-06", "2026-07-06"]));
+    let portal = company.serve().await;
+    assert_eq!(portal.client("mina").call("get_payslip", json!({})).await["year_to_date"]["is_partial"], true);
+}

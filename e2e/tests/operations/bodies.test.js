@@ -19,6 +19,8 @@ const UNLISTED_ROUTES = [
   ...['tools/save_claim', 'sign-in', 'sign-out', 'apps'].map((it) => `/portal/${it}`),
   ...['uploads?name=a', 'uploads/discard', 'import', 'runs', 'source'].map((it) => `/portal/admin/${it}`),
 ];
+/** The sign-in form needs no field, and an upload is only bytes until it is imported. */
+const TAKE_ANY_BODY = { '/portal/sign-in': /^303/, '/portal/admin/uploads?name=a': /^200/ };
 const BODILESS_ROUTES = [
   ...['/healthz', '/readyz', '/metrics', '/docs', '/openapi.json', '/preview', '/downloads/x', '/unknown'],
   ...['/portal', '/portal/admin', '/.well-known/oauth-authorization-server'],
@@ -81,8 +83,7 @@ test('every route refuses oversized, endless and deeply nested bodies', async (t
     for (const body of nested) {
       const reply = await fetch(url + path, { method: 'POST', headers, body, redirect: 'manual' });
       await reply.arrayBuffer();
-      // The sign-in form needs no field, so to it these are only unknown ones.
-      assert.match(`${reply.status}`, path === '/portal/sign-in' ? /^303/ : /^4/, path);
+      assert.match(`${reply.status}`, TAKE_ANY_BODY[path] ?? /^4/, path);
     }
   }
   await callTool(server, 'save_claim', newClaim(), key);
@@ -92,7 +93,7 @@ test('every route refuses oversized, endless and deeply nested bodies', async (t
 test("an import's deeply nested answers are refused", async (t) => {
   const { key, credentials, server } = await startCapped(t);
   const headers = { ...credentials, 'content-type': 'application/json' };
-  const body = `{"answers":${'{"a":'.repeat(50_000)}`;
+  const body = `{"answers":${'{"a":'.repeat(2000)}`;
   const reply = await fetch(`${server.url}/portal/admin/import`, { method: 'POST', headers, body });
   assert.equal(reply.status, 400);
   await callTool(server, 'get_employee_info', {}, key);

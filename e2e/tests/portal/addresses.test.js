@@ -95,7 +95,7 @@ test('each screen that a click reaches comes back after a reload, with its title
   }
   await assertComesBack(page.locator('[data-tool=explain_pay_change]').first());
   await screen.back();
-  await assertComesBack(page.locator('[data-tool=get_payslip]').first());
+  await assertComesBack(page.locator('[data-tool=get_payslip]:visible').first());
   await link(page, 'Travel').click();
   await screen.unfold('#allowance');
   const journey = { destination: 'standard', start: '2026-11-02T07:00', end: '2026-11-04T20:00' };

@@ -4,6 +4,7 @@
 // Guards the ways out of a page, and starts whichever part the page needs.
 
 const LEAVING_CONTROLS = 'a[href], form[method=post] button:not([type=button])';
+const EDITING_FORMS = 'form[data-edits]';
 
 /**
  * Asks before a link or a plain form takes the person away from what they typed.
@@ -13,7 +14,7 @@ function guardLeaving(unsaved) {
   document.addEventListener('click', (event) => {
     const control = /** @type {Element} */ (event.target).closest(LEAVING_CONTROLS);
     const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
-    if (!control || opensElsewhere || !unsaved().length || control.closest('form#source')) return;
+    if (!control || opensElsewhere || !unsaved().length || control.closest(EDITING_FORMS)) return;
     if (control.matches('[href^=mailto],[href^=tel],[download]')) return void allowLeaving();
     event.preventDefault();
     event.stopPropagation();
@@ -48,15 +49,15 @@ setLanguage(locale);
 if (person) keepTypingFor(person);
 localise(document, locale);
 const dropZone = document.getElementById('import');
-const sourceForm = /** @type {HTMLFormElement | null} */ (document.querySelector('form#source'));
+const editingForms = /** @type {HTMLFormElement[]} */ ([...document.querySelectorAll(EDITING_FORMS)]);
 if (main.id === 'view') {
   guardLeaving(showViews());
 } else if (dropZone) {
   workImports(dropZone);
   whenBackInView(() => refreshPart('#runs'));
-} else if (sourceForm) {
-  sourceForm.onsubmit = allowLeaving;
-  guardLeaving(() => (editsOf(sourceForm).length ? [sourceForm] : []));
+} else if (editingForms.length) {
+  for (const form of editingForms) form.onsubmit = allowLeaving;
+  guardLeaving(() => editingForms.filter((form) => editsOf(form).length));
 } else {
   whenBackInView(() => refreshPart('main'));
 }

@@ -44,3 +44,6 @@ ask-title = Wie sollen die Dateien wie „{ $group }“ heißen?
 ask-year = Für welches Jahr sind die Bescheinigungen wie „{ $group }“?
 ask-documents-date = Zu welchem Zahltag gehören die Abrechnungen ohne Datum?
 leave-it-out = Auslassen
+next-page-is-refused = Die folgende Seite wird abgelehnt und könnte ihre zweite Hälfte sein.
+lacks-the-net = Sie enthält nur den Namen oder die Nummer von { $owner }, aber nicht deren Netto. Sie könnte jemand anderem gehören.
+holds-another-payslip = Ihr Text gehört zu einer anderen Abrechnung als ihr Name oder ihre erste Seite.

@@ -42,3 +42,6 @@ ask-title = What should the files like "{ $group }" be called?
 ask-year = Which year are the forms like "{ $group }" for?
 ask-documents-date = Which pay date are the payslips without a date for?
 leave-it-out = Leave it out
+next-page-is-refused = the page after it is refused, and may be its second half.
+lacks-the-net = it has only the name or the number of { $owner }, and not their net pay. It may be somebody else's.
+holds-another-payslip = its text is of another payslip than its name or its first page.

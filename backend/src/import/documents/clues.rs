@@ -93,7 +93,9 @@ pub fn take_dates(name: &str, today: NaiveDate) -> (String, Vec<[NaiveDate; 2]>,
     let pieces: Vec<_> = name.split_inclusive(marks).collect();
     let (mut rest, mut dates, mut months, mut at) = (String::new(), Vec::new(), Vec::new(), 0);
     while at < pieces.len() {
-        let stretch = |count: usize| Some(pieces.get(at..at + count)?.concat().trim_matches(marks).to_owned());
+        let stretch_from =
+            |at: usize, count: usize| Some(pieces.get(at..at + count)?.concat().trim_matches(marks).to_owned());
+        let stretch = |count| stretch_from(at, count);
         // An employee's number beside a month must not pass for a day, and so a date here spells its year out.
         let has_year =
             |text: &String| text.split(|it: char| !it.is_ascii_digit()).any(|run| [4, 6, 8].contains(&run.len()));
@@ -102,17 +104,26 @@ pub fn take_dates(name: &str, today: NaiveDate) -> (String, Vec<[NaiveDate; 2]>,
         let date = [1, 3]
             .into_iter()
             .find_map(|count| Some((count, readings(&with_year(count).filter(|it| it.len() >= 8)?, today)?)));
-        let month = [1, 2].into_iter().find_map(|count| {
+        // In `1_2026-12-31` the year is the date's, and makes no month with the counter before it.
+        let is_before_date = stretch_from(at + 1, 3).is_some_and(|it| it.parse::<NaiveDate>().is_ok());
+        let month = [1, 2].into_iter().filter(|count| *count == 1 || !is_before_date).find_map(|count| {
             let month = date::month(&with_year(count).filter(|it| !it.starts_with("00"))?)
                 .filter(|it| it.year() <= today.year() + 1);
             Some((count, month?))
         });
-        if let Some((count, date)) = date {
+        let pair = stretch(2).unwrap_or_default();
+        if PRESETS.tax_form_words.contains(&spelling::words(&pair)) {
+            // The 2 of W-2 is no month.
+            rest.extend(pieces[at..at + 2].iter().copied());
+            at += 2;
+        } else if let Some((count, date)) = date {
             dates.push(date);
             at += count;
         } else if let Some((count, month)) = month {
             months.push(month);
             at += count;
+        } else if is_tax_year(&pair) {
+            at += 2;
         } else {
             let is_year = stretch(1).filter(is_number).is_some_and(|it| year_in(&it, today).is_some());
             rest.push_str(if is_year { "" } else { pieces[at] });
@@ -120,6 +131,12 @@ pub fn take_dates(name: &str, today: NaiveDate) -> (String, Vec<[NaiveDate; 2]>,
         }
     }
     (rest, dates, months)
+}
+
+/// Such as `2025-26`.
+fn is_tax_year(text: &str) -> bool {
+    let years = text.split_once(['-', '_']).and_then(|(first, next)| first.parse::<i32>().ok().zip(next.parse().ok()));
+    years.is_some_and(|(first, next): (_, i32)| date::YEARS.contains(&first) && (first + 1) % 100 == next)
 }
 
 fn year_in(text: &str, today: NaiveDate) -> Option<i32> {

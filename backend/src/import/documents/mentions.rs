@@ -14,12 +14,26 @@ const MOST_WORDS_IN_NAME: usize = 6;
 const MOST_WORDS_IN_LABEL: usize = 3;
 /// Without a label, a shorter number is too easily an amount or a day.
 const SHORTEST_BARE_NUMBER: usize = 3;
+/// Other labels, such as "Employee", are common words too.
+const ENDS_OF_PLAIN_LABELS: [&str; 5] = ["id", "no", "nr", "number", "nummer"];
 
 #[derive(Clone, Copy)]
 pub struct Mention<'a> {
     pub person: &'a Employee,
     pub by_name: bool,
     pub by_number: bool,
+    /// By the file's name or by their net pay. A text alone may name a signer or a manager, and not its owner.
+    pub is_backed: bool,
+}
+
+impl Mention<'_> {
+    pub fn is_proved(&self) -> bool {
+        self.by_name && self.by_number
+    }
+
+    pub fn described(&self) -> String {
+        format!("{} ({})", self.person.name, self.person.id)
+    }
 }
 
 #[derive(Default)]
@@ -27,11 +41,25 @@ pub struct Mentions<'a> {
     pub people: Vec<Mention<'a>>,
     /// One label stands before different numbers, so it is about several people, whether the portal knows them or not.
     pub has_several_numbers: bool,
+    pub labelled_numbers: HashSet<String>,
 }
 
 impl<'a> Mentions<'a> {
     pub fn only(&self) -> Option<Mention<'a>> {
         if let ([only], false) = (&self.people[..], self.has_several_numbers) { Some(*only) } else { None }
+    }
+
+    /// The only person, or the only one who is named with their number.
+    pub fn foremost(&self) -> Option<Mention<'a>> {
+        let numbered: Vec<_> = self.people.iter().filter(|it| it.by_number).collect();
+        match numbered[..] {
+            [only] if only.is_proved() && !self.has_several_numbers => Some(*only),
+            _ => self.only(),
+        }
+    }
+
+    pub fn of(&self, person: &Employee) -> Option<Mention<'a>> {
+        self.people.iter().find(|it| it.person.id == person.id).copied()
     }
 }
 
@@ -115,7 +143,7 @@ impl<'a> Finder<'a> {
         };
         let mut found = BTreeMap::new();
         let mut numbers_by_label = HashMap::new();
-        let mut has_several_numbers = false;
+        let (mut has_several_numbers, mut has_unknown_number) = (false, false);
         for (at, token) in tokens.iter().enumerate() {
             let (has_digit, number) = (token.contains(|it: char| it.is_ascii_digit()), loose_id(token));
             let holders = self.by_number.get(&number).map_or(&[][..], Vec::as_slice);
@@ -126,14 +154,18 @@ impl<'a> Finder<'a> {
                 own if !own.is_empty() && (label.is_some() || is_file_name || token.len() >= SHORTEST_BARE_NUMBER) => {
                     own
                 }
-                _ if label.is_some() || is_code || (is_file_name && named.is_empty()) => holders.iter().collect(),
+                _ if label.is_some() || is_code => holders.iter().collect(),
+                _ if is_file_name && named.is_empty() && (!has_digit || token.len() >= SHORTEST_BARE_NUMBER) => {
+                    holders.iter().collect()
+                }
                 _ => Vec::new(),
             };
             for &person in meant {
                 let by_name = has_name(person) || (has_digit && has_family_name(person));
-                found.insert(&person.id, Mention { person, by_name, by_number: true });
+                found.insert(&person.id, Mention { person, by_name, by_number: true, is_backed: is_file_name });
             }
             if let Some(label) = label.filter(|_| has_digit) {
+                has_unknown_number |= holders.is_empty();
                 has_several_numbers |= *numbers_by_label.entry(label).or_insert(number.clone()) != number;
             }
         }
@@ -141,9 +173,33 @@ impl<'a> Finder<'a> {
         let unsettled: Vec<_> =
             named.iter().filter(|holders| holders.iter().all(|it| !found.contains_key(&it.id))).collect();
         for &person in unsettled.into_iter().copied().flatten() {
-            found.insert(&person.id, Mention { person, by_name: true, by_number: false });
+            found.insert(&person.id, Mention { person, by_name: true, by_number: false, is_backed: is_file_name });
         }
-        Mentions { people: found.into_values().collect(), has_several_numbers }
+        // The page may be a newcomer's, and give their manager's name and number.
+        found.values_mut().filter(|it| has_unknown_number && it.by_name).for_each(|it| it.by_number = false);
+        // A label above its value is beside no number. But each stub of one person repeats their name or their number.
+        let times_given = |person: &Employee| {
+            let is_theirs = |holders: &[&Employee]| holders.iter().any(|it| it.id == person.id);
+            let numbers = tokens.iter().filter_map(|token| self.by_number.get(&loose_id(token)));
+            named.iter().filter(|it| is_theirs(it)).count().max(numbers.filter(|it| is_theirs(it)).count())
+        };
+        let most_given = found.values().map(|it| times_given(it.person)).max().unwrap_or_default().max(1);
+        has_several_numbers |= self.most_repeats_of_a_label(tokens) > most_given;
+        let labelled_numbers = numbers_by_label.into_values().collect();
+        Mentions { people: found.into_values().collect(), has_several_numbers, labelled_numbers }
+    }
+
+    fn most_repeats_of_a_label(&self, tokens: &[&str]) -> usize {
+        let mut counts = HashMap::new();
+        let may_end_one = |at: &usize| {
+            let token = tokens[*at].to_lowercase();
+            ENDS_OF_PLAIN_LABELS.iter().any(|end| token.ends_with(end))
+        };
+        for label in (0..tokens.len()).filter(may_end_one).filter_map(|at| self.label_before(&tokens[..=at])) {
+            let is_plain = !ENDS_OF_PLAIN_LABELS.contains(&label.as_str());
+            *counts.entry(label).or_insert(0) += usize::from(is_plain);
+        }
+        counts.into_values().max().unwrap_or_default()
     }
 
     /// The holders of each name in a line. A name within a longer one does not count.

@@ -7,6 +7,7 @@ mod clues;
 mod mentions;
 mod naming;
 mod parts;
+mod payslips;
 mod storing;
 mod subject;
 
@@ -146,17 +147,21 @@ impl<'a> Reading<'a> {
                         documents.push(Found {
                             file,
                             pages: Vec::new(),
-                            owner: part.owner,
+                            // A payslip that it can read has been checked against its net.
+                            owner: Mention {
+                                is_backed: part.owner.is_backed || document.payslip.is_some(),
+                                ..part.owner
+                            },
                             document,
                             label,
                             digest: String::new(),
                         });
                         documents.len() - 1
                     });
-                    documents[at].pages.extend(part.page);
+                    documents[at].pages.extend(&part.pages);
                 }
                 Ok(None) => {}
-                Err(fault) => outcomes.push(Err((part.page, fault))),
+                Err(fault) => outcomes.push(Err((part.pages.first().copied(), fault))),
             }
         }
         let pdf = pdf.and_then(Result::ok);
@@ -181,7 +186,8 @@ fn confirm_owners(
     report: &mut Report,
 ) -> BTreeMap<String, EmployeeId> {
     let is_proved = |Found { owner, .. }: &Found| {
-        owner.by_name && (owner.by_number || known.get(&name_key(&owner.person.name)) == Some(&owner.person.id))
+        owner.is_proved()
+            || (owner.by_name && owner.is_backed && known.get(&name_key(&owner.person.name)) == Some(&owner.person.id))
     };
     let doubtful: Vec<_> = found.iter().filter(|it| !is_proved(it)).collect();
     if doubtful.is_empty() {
@@ -189,11 +195,13 @@ fn confirm_owners(
     }
     let mut seen = HashSet::new();
     let evidence = doubtful.iter().filter(|it| seen.insert(&it.owner.person.id)).map(|it| {
-        let owner = format!("{} ({})", it.owner.person.name, it.owner.person.id);
+        let owner = it.owner.described();
         if it.owner.by_name { t::found_by_name(it.origin(), owner) } else { t::found_by_number(it.origin(), owner) }
     });
     let question = Question::new(About::Names, t::ask_owners()).evidence(evidence);
-    let question = question.choices([(YES, t::all_are_right()), (NO, t::skip_these_files())]).proposing(Some(YES));
+    let question = question
+        .choices([(YES, t::all_are_right()), (NO, t::skip_these_files())])
+        .proposing(doubtful.iter().all(|it| it.owner.is_backed).then_some(YES));
     if report.ask(question).as_deref() == Some(NO) {
         found.retain(is_proved);
         return BTreeMap::new();

@@ -45,13 +45,17 @@ fn tidy(text: &str) -> String {
 pub fn read<'a>(path: &str, roster: &Roster<'a>, finder: &Finder<'a>, today: NaiveDate) -> Result<Named<'a>, Phrase> {
     let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
     let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-    if let Some((person, rest)) = by_the_rule(folders.rsplit('/').next().unwrap_or_default(), stem, roster)? {
+    let names_another = |(person, rest): &(&Employee, &str)| {
+        let mentions = finder.in_file_name(rest);
+        mentions.of(person).is_none() && mentions.people.iter().any(|it| it.by_name)
+    };
+    if let Some((person, rest)) = by_the_rule(folders, stem, roster)?.filter(|it| !names_another(it)) {
         let year = year_of(rest).unwrap_or_default();
         // A tax year may be written as 2025-26.
         let ends = [format!("{}_", year + 1), format!("{:02}_", (year + 1) % 100)];
         let title = ends.iter().find_map(|end| rest[5..].strip_prefix(end)).unwrap_or(&rest[5..]);
         let clues = Clues { year: Some(year), ..Clues::of_name(rest, today) };
-        let owner = Some(Mention { person, by_name: true, by_number: true });
+        let owner = Some(Mention { person, by_name: true, by_number: true, is_backed: true });
         return Ok(Named { owner, stem: rest.into(), form_title: clues.dates.is_empty().then(|| tidy(title)), clues });
     }
     let mentions = finder.in_file_name(&take_dates(&format!("{folders}/{stem}"), today).0);
@@ -81,23 +85,33 @@ fn without(owner: &Employee, stem: &str) -> String {
 
 /// The employee, and the rest of the name.
 fn by_the_rule<'a, 's>(
-    folder: &str,
+    folders: &str,
     stem: &'s str,
     roster: &Roster<'a>,
 ) -> Result<Option<(&'a Employee, &'s str)>, Phrase> {
     // An ID may hold underscores itself, so each one is tried as its end.
     let splits =
         stem.match_indices(['_', ' ']).filter_map(|(at, _)| Some((roster.by_id(&stem[..at]).ok()?, &stem[at + 1..])));
-    let mut readings: Vec<_> = splits.chain(roster.by_id(folder).ok().map(|employee| (employee, stem))).collect();
+    let owner = folder_for_a_person(folders, stem).and_then(|folder| roster.by_id(folder).ok());
+    let mut readings: Vec<_> = splits.chain(owner.map(|employee| (employee, stem))).collect();
     readings.retain(|(_, rest)| year_of(rest).is_some());
-    // A folder such as `2026` is more likely named for the year than for the employee with that ID.
-    let owner = roster.by_id(folder).ok().filter(|_| year_of(&format!("{folder}_")).is_none());
     let mut named = readings.iter().map(|(employee, _)| *employee).chain(owner);
     match readings[..] {
         [] => Ok(None),
         [first @ (employee, _), ..] if named.all(|other| other.id == employee.id) => Ok(Some(first)),
         _ => Err(t::name_fits_several()),
     }
+}
+
+/// The innermost folder, unless it may be named for a year or a month and not for the employee with that ID.
+fn folder_for_a_person<'f>(folders: &'f str, stem: &str) -> Option<&'f str> {
+    let mut outwards = folders.rsplit('/');
+    let (folder, parent) = (outwards.next()?, outwards.next().unwrap_or_default());
+    let is_year = |name: &str| year_of(&format!("{name}_")).is_some();
+    let may_be_month = folder.len() <= 2 && folder.parse().is_ok_and(|month: u8| (1..=12).contains(&month));
+    let is_month =
+        may_be_month && (is_year(parent) || stem.split(['-', '_', ' ']).nth(1) == Some(&format!("{folder:0>2}")));
+    (!is_year(folder) && !is_month).then_some(folder)
 }
 
 fn year_of(rest: &str) -> Option<i32> {

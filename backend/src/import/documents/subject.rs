@@ -1,15 +1,16 @@
 //! Says what a document is. A payslip's file stays hidden while its run is, and any other shows at once, so only a
 //! payslip is taken for one on slight evidence.
 
-use chrono::{Datelike, Days, NaiveDate};
+use chrono::Datelike;
 use portal_frontend::{Phrase, Worded, pages::Question, words as t};
 use portal_model::{About, DocumentKind};
 
 use super::{
     Reading,
-    clues::Clues,
+    mentions::Mention,
     naming::{Named, TITLE_BYTES},
-    parts::Part,
+    parts::{Part, names_several},
+    payslips::{self, shows_net},
 };
 use crate::{
     documents::store::NewDocument,
@@ -19,57 +20,15 @@ use crate::{
     spelling::date::YEARS,
 };
 
-/// A page with a later date than this after a pay date is more likely the next payslip, whose period began that day.
-const LONGEST_AFTER_PAY_DATE: Days = Days::new(6);
-
 /// `None` while a question about it is open, or if it is to be left out.
 type Settled = Result<Option<(NewDocument, Phrase)>, Phrase>;
 
-fn is_in_month(payslip: &Candidate, months: &[NaiveDate]) -> bool {
-    months.iter().any(|month| Some(*month) == payslip.pay_date.with_day(1))
-}
-
-fn has_net(text: &Clues, payslip: &Candidate) -> bool {
-    payslip.net != 0 && text.digits.contains(&payslip.net.unsigned_abs())
-}
-
-/// Its name outranks its text.
-fn payslips_meant<'p>(
-    all: &'p [Candidate],
-    given: Option<NaiveDate>,
-    name: &Clues,
-    text: &Clues,
-) -> Vec<&'p Candidate> {
-    let is_among = |it: &Candidate, dates: &[[NaiveDate; 2]]| dates.iter().flatten().any(|date| *date == it.pay_date);
-    let is_last = |it: &Candidate| text.dates.iter().all(|[date, _]| *date <= it.pay_date + LONGEST_AFTER_PAY_DATE);
-    let by_text = |it: &Candidate| match text.dates.is_empty() {
-        false if is_among(it, &text.dates) => has_net(text, it) || is_last(it),
-        false => is_in_month(it, &text.months) && has_net(text, it),
-        true => {
-            is_in_month(it, &text.months)
-                && (has_net(text, it) || text.months.iter().all(|month| *month <= it.pay_date))
-        }
-    };
-    let fits = |it: &&Candidate| match (&name.dates[..], given, &name.months[..]) {
-        ([], None, []) => by_text(it),
-        ([], None, months) => {
-            is_in_month(it, months) && (text.dates.is_empty() || by_text(it) || has_net(text, it) || is_last(it))
-        }
-        ([], Some(date), _) => it.pay_date == date,
-        (dates, ..) => is_among(it, dates),
-    };
-    let mut found: Vec<_> =
-        all.iter().filter(fits).filter(|it| name.run.is_none_or(|run| run == it.run_id.0)).collect();
-    let tests: [&dyn Fn(&Candidate) -> bool; 2] = [&|it| has_net(text, it), &|it| is_among(it, &text.dates)];
-    for is_likelier in tests {
-        if found.iter().any(|it| is_likelier(it)) {
-            found.retain(|it| is_likelier(it));
-        }
-    }
-    found
-}
-
 impl Reading<'_> {
+    /// None for someone who may not see pay, since the answers to their uploads would give a net away.
+    async fn payslips_of(&self, mention: &Mention<'_>) -> anyhow::Result<Vec<Candidate>> {
+        if self.sees_pay { runs::candidates(&self.import.portal.db, &mention.person.id).await } else { Ok(Vec::new()) }
+    }
+
     /// The document, and a few words for it.
     pub(super) async fn settle(
         &self,
@@ -77,12 +36,20 @@ impl Reading<'_> {
         part: &Part<'_>,
         report: &mut Report,
     ) -> anyhow::Result<Settled> {
-        let all = runs::candidates(&self.import.portal.db, &part.owner.person.id).await?;
+        let all = self.payslips_of(&part.owner).await?;
+        let several = || names_several([&part.owner].into_iter().chain(&part.others));
+        for other in &part.others {
+            // Colleagues may be paid alike.
+            let is_only_theirs = |it: &Candidate| shows_net(part, it) && all.iter().all(|own| own.net != it.net);
+            if self.payslips_of(other).await?.iter().any(is_only_theirs) {
+                return Ok(Err(several()));
+            }
+        }
         let given = report.answer_to(About::PayDate).and_then(|date| date.parse().ok());
-        let payslips = payslips_meant(&all, given, &named.clues, &part.text);
+        let payslips = payslips::meant(&all, given, &named.clues, &part.text);
         let pattern = named.pattern(self.import.actor.today);
         let heading = part.text.kinds.first().map(|(_, written)| written.as_str());
-        let group = match (pattern.as_str(), heading.filter(|_| part.page.is_some() || pattern.is_empty())) {
+        let group = match (pattern.as_str(), heading.filter(|_| !part.is_whole_file() || pattern.is_empty())) {
             ("", heading) => heading.unwrap_or("unnamed").into(),
             (pattern, Some(heading)) => format!("{pattern}: {heading}"),
             (pattern, None) => pattern.into(),
@@ -94,20 +61,25 @@ impl Reading<'_> {
             title,
             year,
         };
-        Ok(match kind_of(&group, named, part, &payslips, report) {
+        Ok(match kind_of(&group, named, part, &payslips, &all, report) {
             None => Ok(None),
             Some(DocumentKind::Payslip | DocumentKind::TaxForm) if !self.sees_pay => Err(t::documents_need_payroll()),
-            Some(DocumentKind::Payslip) => only_payslip(&payslips, named, part, given, report).map(|found| {
-                let payslip = found?;
+            Some(DocumentKind::Payslip) => payslips::only(&payslips, named, part, given, report).and_then(|found| {
+                let Some(payslip) = found else { return Ok(None) };
+                payslips::check(part, payslip, &all)?;
                 let document = NewDocument {
                     payslip: Some(payslip.id.clone()),
                     ..document(DocumentKind::Payslip, "Payslip".into(), payslip.pay_date.year())
                 };
-                Some((document, Phrase::joined([t::payslip(), portal_frontend::spelling::date(payslip.pay_date)], " ")))
+                Ok(Some((
+                    document,
+                    Phrase::joined([t::payslip(), portal_frontend::spelling::date(payslip.pay_date)], " "),
+                )))
             }),
+            Some(_) if !part.is_whole_file() && !part.others.is_empty() => Err(several()),
             Some(DocumentKind::TaxForm) => {
                 let in_name =
-                    named.clues.says(DocumentKind::TaxForm).filter(|_| part.page.is_none()).map(|_| pattern.clone());
+                    named.clues.says(DocumentKind::TaxForm).filter(|_| part.is_whole_file()).map(|_| pattern.clone());
                 let written = || {
                     part.text.says(DocumentKind::TaxForm).or(named.clues.says(DocumentKind::TaxForm)).map(String::from)
                 };
@@ -135,24 +107,28 @@ fn kind_of(
     named: &Named,
     part: &Part,
     payslips: &[&Candidate],
+    all: &[Candidate],
     report: &mut Report,
 ) -> Option<DocumentKind> {
     use DocumentKind::{Other, Payslip, TaxForm};
     let (name, text) = (&named.clues, &part.text);
     let by_name = name.says(Payslip).map(|_| Payslip).or(name.first_kind());
-    let has_its_net = payslips.iter().any(|it| has_net(text, it));
+    let has_its_net = payslips.iter().any(|it| shows_net(part, it));
+    let has_any_net = all.iter().any(|it| shows_net(part, it));
+    let is_for_a_year = name.dates.is_empty() && name.months.is_empty() && !has_any_net;
     let is_dated = !name.dates.is_empty();
     // A combined file may mix payslips and forms, so there a page's own heading counts first.
-    let likely = if part.page.is_some() { text.first_kind().or(by_name) } else { by_name.or(text.first_kind()) };
+    let likely = if !part.is_whole_file() { text.first_kind().or(by_name) } else { by_name.or(text.first_kind()) };
     match likely {
         Some(Payslip) => return likely,
         None if is_dated || has_its_net => return Some(Payslip),
-        Some(TaxForm) if by_name == likely && !is_dated && text.first_kind().is_none_or(|it| it == TaxForm) => {
+        Some(TaxForm) if by_name == likely && is_for_a_year && text.first_kind().is_none_or(|it| it == TaxForm) => {
             return likely;
         }
         _ => {}
     }
-    let may_be_payslip = has_its_net || text.first_kind() == Some(Payslip) || (is_dated && !payslips.is_empty());
+    let is_for_a_period = (is_dated || (likely == Some(TaxForm) && !name.months.is_empty())) && !payslips.is_empty();
+    let may_be_payslip = has_any_net || is_for_a_period || part.texts().any(|it| it.says(Payslip).is_some());
     let proposal = likely.filter(|_| !may_be_payslip);
     let question = Question::new(About::Document.of(group), t::ask_document(group))
         .evidence([t::others_show_at_once()])
@@ -166,26 +142,6 @@ fn kind_of(
     match answer.as_deref().and_then(DocumentKind::named) {
         Some(_) if is_proposed_only && may_be_payslip => Some(Payslip),
         kind => kind,
-    }
-}
-
-fn only_payslip<'p>(
-    payslips: &[&'p Candidate],
-    named: &Named,
-    part: &Part,
-    given: Option<NaiveDate>,
-    report: &mut Report,
-) -> Result<Option<&'p Candidate>, Phrase> {
-    let owner = part.owner.person.id.as_str();
-    let is_undated = [&named.clues, &part.text].iter().all(|it| it.dates.is_empty() && it.months.is_empty());
-    if is_undated {
-        report.ask(Question::new(About::PayDate, t::ask_documents_date()).or_date(t::option_pay_date()));
-    }
-    match payslips {
-        [only] => Ok(Some(only)),
-        [] if is_undated && given.is_none() => Ok(None),
-        [] => Err(t::has_no_such_payslip(owner)),
-        [first, ..] => Err(t::has_several_payslips(owner, first.run_id.0.to_string())),
     }
 }
 

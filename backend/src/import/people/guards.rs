@@ -72,8 +72,9 @@ pub async fn ask_about_reused_ids(
     Ok(())
 }
 
-/// An address decides whose account opens a record, a personal one who gets a leaver's documents, and a payroll number
-/// whose pay a row is. For people who have pay, only someone who handles everyone's pay anyway may change them.
+/// An address decides whose account opens a record, and a payroll number whose pay a row is. For people who have pay,
+/// only someone who handles everyone's pay anyway may change them. A personal address decides who gets a leaver's
+/// documents. Nobody would notice a wrong one, so it is kept even before there is pay.
 pub async fn keep_what_leads_to_pay(
     db: &Reader,
     before: &ById<'_>,
@@ -82,20 +83,19 @@ pub async fn keep_what_leads_to_pay(
 ) -> anyhow::Result<()> {
     let (mut addresses, mut numbers, mut personal) = (Vec::new(), Vec::new(), Vec::new());
     for Planned { employee: new, .. } in after {
-        let Some(old) = before.get(new.id.as_str()) else { continue };
+        let old = before.get(new.id.as_str());
+        if new.personal_email.as_ref() != old.and_then(|it| it.personal_email.as_ref()) {
+            personal.push(new.id.clone());
+            new.personal_email = old.and_then(|it| it.personal_email.clone());
+            new.imported_personal_email = old.and_then(|it| it.imported_personal_email.clone());
+        }
+        let Some(old) = old else { continue };
         // Clearing one counts too, because that frees it for another record.
-        let changed = [
-            has_another_address(old, new),
-            old.payroll_number != new.payroll_number,
-            old.personal_email != new.personal_email,
-        ];
+        let changed = [has_another_address(old, new), old.payroll_number != new.payroll_number];
         if changed.contains(&true) && has_secrets(db, old).await? {
             addresses.extend(changed[0].then_some(&old.id));
             numbers.extend(changed[1].then_some(&old.id));
-            personal.extend(changed[2].then_some(&old.id));
             (new.email, new.payroll_number) = (old.email.clone(), old.payroll_number.clone());
-            new.personal_email.clone_from(&old.personal_email);
-            new.imported_personal_email.clone_from(&old.imported_personal_email);
         }
     }
     report.summary.extend((!addresses.is_empty()).then(|| t::email_not_changed(listed(addresses.into_iter()))));
