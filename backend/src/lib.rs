@@ -11,6 +11,7 @@ mod downloads;
 pub mod import;
 mod jobs;
 mod leavers;
+mod ledger;
 mod letters;
 mod lifecycle;
 mod notify;

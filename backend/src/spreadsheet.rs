@@ -21,7 +21,7 @@ impl<W: Write> Writer<W> {
 }
 
 /// A spreadsheet that splits on semicolons or tabs would see a new cell after one, so those are guarded too.
-fn as_text(cell: &str) -> String {
+pub fn as_text(cell: &str) -> String {
     let starts_formula = |rest: &str| {
         rest.trim_start_matches([' ', '"', '\t', '\r', '\n']).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
     };
@@ -29,11 +29,19 @@ fn as_text(cell: &str) -> String {
     if cell.strip_prefix('+').is_some_and(|rest| rest.chars().all(|it| it.is_ascii_digit() || " ()-./".contains(it))) {
         return cell.into();
     }
+    if cell
+        .strip_prefix('-')
+        .is_some_and(|rest| rest.parse::<rust_decimal::Decimal>().is_ok_and(|it| it.is_sign_positive()))
+    {
+        return cell.into();
+    }
     let parts = cell.split_inclusive([';', '\t', '\r', '\n']);
     parts.flat_map(|part| [if starts_formula(part) { "'" } else { "" }, part]).collect()
 }
 
-/// Starts with the mark that tells a spreadsheet that the file is UTF-8.
+/// Tells a spreadsheet that a file is UTF-8.
+pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
 pub fn new_download() -> Vec<u8> {
-    "\u{feff}".into()
+    BYTE_ORDER_MARK.into()
 }

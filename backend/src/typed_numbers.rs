@@ -39,6 +39,23 @@ pub fn money(field: &str, text: &str, currency: Currency) -> Result<Money> {
     })
 }
 
+/// For an amount that may be a refund.
+pub fn signed_money(field: &str, text: &str, currency: Currency) -> Result<Money> {
+    match text.trim().strip_prefix(['-', '−']) {
+        Some(size) => Ok(currency.minor(-money(field, size, currency)?.minor)),
+        None => money(field, text, currency),
+    }
+}
+
+pub fn is_zero(text: &str) -> bool {
+    text.contains('0') && text.trim().chars().all(|it| "0.,%".contains(it))
+}
+
+/// Without its sign, for a part of an amount that has one.
+pub fn size(field: &str, text: &str, currency: Currency) -> Result<i64> {
+    if is_zero(text) { Ok(0) } else { Ok(signed_money(field, text, currency)?.minor.abs()) }
+}
+
 pub fn currency(field: &str, code: &str) -> Result<Currency> {
     Currency::typed(code).ok_or_else(|| Error::invalid(field, t::give_currency_code()))
 }

@@ -1,5 +1,7 @@
 //! Dated allowance rates. `rates.toml` explains each field.
 
+use std::{collections::BTreeMap, sync::LazyLock};
+
 use chrono::NaiveDate;
 use portal_model::{Currency, DistanceUnit, MealSource};
 use rust_decimal::Decimal;
@@ -19,9 +21,55 @@ pub struct Scheme {
     #[serde(default)]
     pub overnight_needs_those_hours: bool,
     pub deducted_meal_sources: Vec<MealSource>,
+    #[serde(default)]
     pub tiers: Vec<Tier>,
+    /// In place of tiers, shortest first.
+    #[serde(default)]
+    pub by_hours: Vec<HourlyRate>,
     pub rates: Vec<Rate>,
+    pub abroad: Option<Abroad>,
 }
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct HourlyRate {
+    pub hours: u8,
+    pub amount: Decimal,
+    pub evening: Decimal,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Abroad {
+    pub table: ForeignTable,
+    #[serde(default)]
+    pub meals: Vec<[u16; 3]>,
+    pub unlisted: Option<String>,
+    pub in_flight: Option<String>,
+    #[serde(default)]
+    pub stand_ins: BTreeMap<String, Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ForeignTable {
+    Bmf,
+    State,
+}
+
+impl ForeignTable {
+    /// What it is stored under.
+    pub fn name(self) -> &'static str {
+        if self == Self::Bmf { "bmf" } else { "state" }
+    }
+}
+
+/// The ids in `rates.toml`. A company's own scheme for a country outranks these.
+pub const STANDARD_SCHEMES: [&str; 5] = ["us-gsa", "irs", "de", "de-motorcycle", "hmrc"];
+
+/// By country: `cities.toml`.
+pub static CITIES: LazyLock<BTreeMap<String, Vec<String>>> =
+    LazyLock::new(|| toml::from_str(include_str!("../cities.toml")).expect("the tests read it"));
 
 /// How one full day's amount divides.
 #[derive(Clone, Debug, Deserialize)]
@@ -84,7 +132,7 @@ impl Scheme {
     }
 
     pub(crate) fn check(&self, name: &str) -> anyhow::Result<()> {
-        match self.rates.iter().find(|rate| self.tier(rate.full_day).is_none()) {
+        match self.rates.iter().find(|rate| self.by_hours.is_empty() && self.tier(rate.full_day).is_none()) {
             Some(rate) => anyhow::bail!("schemes.{name} has a rate of {} a day, but no tier for it", rate.full_day),
             None => Ok(()),
         }

@@ -1,11 +1,11 @@
 //! Words for the model's facts.
 
-use mcp_app_words::Phrase;
+use mcp_app_words::{Phrase, Spelling};
 use portal_model::*;
 use rust_decimal::Decimal;
 
 use crate::{
-    spelling::{number, sum},
+    spelling::{day, number, sum},
     words as t,
 };
 
@@ -44,6 +44,10 @@ words_for! {
         Reimbursement => reimbursements, Employer => paid_by_employer,
     }
     RunStatus { Draft => status_draft, Released => run_released, Superseded => run_superseded, Withdrawn => status_withdrawn }
+    LedgerFormat {
+        Csv => format_journal, Datev => format_datev, Xero => format_xero, Quickbooks => format_quickbooks,
+        Payroll => format_payroll, Receipts => format_receipts,
+    }
     DayPart { DayTrip => day_trip, First => first_day, Full => full_day, Last => last_day }
     Meal { Breakfast => breakfast, Lunch => lunch, Dinner => dinner }
     MealSource { Employer => from_employer, Conference => from_conference, Hotel => from_hotel, Carrier => from_carrier }
@@ -70,8 +74,46 @@ pub fn category(name: impl AsRef<str>) -> Phrase {
 pub fn scheme_name(id: &str, own_name: Option<&str>) -> Phrase {
     match (own_name, id) {
         (None, "us-gsa") => t::scheme_gsa(),
+        (None, "us-gsa abroad") => t::scheme_state(),
         (None, "de") => t::scheme_german(),
+        (None, "de abroad") => t::scheme_german_abroad(),
+        (None, "hmrc") => t::scheme_hmrc(),
         (name, id) => Phrase::verbatim(name.unwrap_or(id)),
+    }
+}
+
+pub fn mileage_scheme_name(id: impl AsRef<str>) -> Phrase {
+    match id.as_ref() {
+        "irs" => t::mileage_irs(),
+        "hmrc" => t::mileage_hmrc(),
+        "de" => t::mileage_german(),
+        "de-motorcycle" => t::mileage_german_motorcycle(),
+        own => Phrase::joined([t::category_mileage(), Phrase::verbatim(own)], ": "),
+    }
+}
+
+impl Worded for CountryName {
+    fn words(&self) -> Phrase {
+        struct Spelt(CountryName);
+        impl Spelling for Spelt {
+            fn text(&self, locale: &str) -> String {
+                self.0.german.as_ref().filter(|_| locale.starts_with("de")).unwrap_or(&self.0.english).clone()
+            }
+        }
+        Phrase::spelt(Spelt(self.clone()))
+    }
+}
+
+impl Worded for RatePlace {
+    fn words(&self) -> Phrase {
+        match self {
+            Self::Domestic => t::domestic_rate(),
+            Self::Listed { name } => name.words(),
+            Self::General { country } => t::general_rate_of(country.words()),
+            Self::StandIn { rate_of: Some(country) } => t::stand_in_rate_of(country.words()),
+            Self::StandIn { rate_of: None } => t::rate_for_other_countries(),
+            Self::InFlight { rate_of } => t::in_flight_rate_of(rate_of.words()),
+        }
     }
 }
 
@@ -92,6 +134,11 @@ impl Worded for Flag {
             }
             Self::SharedReceipt { claim } => t::flag_shared_receipt(claim.as_str()),
             Self::TripNotApproved { trip } => t::flag_trip_not_approved(trip.as_str()),
+            Self::AwaitsRate { line } => t::flag_awaits_rate(line),
+            Self::OtherCountrysScheme { line } => t::flag_other_countrys_scheme(line),
+            Self::OffReferenceRate { line, percent: percent @ 0.. } => t::flag_above_reference(line, percent),
+            Self::OffReferenceRate { line, percent } => t::flag_below_reference(line, percent.saturating_neg()),
+            Self::RatesDisagree { line, other } => t::flag_rates_disagree(line, other),
             Self::PayslipTakenBack => t::flag_payslip_taken_back(),
             Self::PayslipPaysUnapproved => t::flag_payslip_pays_unapproved(),
             Self::PayslipPaysEarly => t::flag_payslip_pays_early(),
@@ -143,6 +190,10 @@ impl Worded for Happening<String> {
             Self::Batched { batch } => t::event_batched(batch.0),
             Self::Paid => t::status_paid(),
             Self::Flagged { flag } => flag.words(),
+            Self::Reduced { line, by, to } if to.minor == 0 => t::event_line_refused(line, by),
+            Self::Reduced { line, by, to } => t::event_line_reduced(line, sum(to), by),
+            Self::TakenOutOfBatch { batch } => t::event_taken_out(batch.0),
+            Self::Priced => t::event_priced(),
             Self::TookEffect => t::event_took_effect(),
             Self::Contested { field, was_replaced: true } => t::event_replaced(field.words()),
             Self::Contested { field, was_replaced: false } => t::event_kept(field.words()),
@@ -152,7 +203,9 @@ impl Worded for Happening<String> {
 
 impl Worded for [Working] {
     fn words(&self) -> Phrase {
-        Phrase::joined(self.iter().map(Working::words), " = ")
+        let (places, sums): (Vec<_>, Vec<_>) = self.iter().partition(|it| matches!(it, Working::RatesOf { .. }));
+        let sums = Phrase::joined(sums.into_iter().map(Working::words), " = ");
+        Phrase::joined(places.into_iter().map(Working::words).chain([sums]), " · ")
     }
 }
 
@@ -174,6 +227,13 @@ impl Worded for Working {
                 let Some((left, back)) = times else { return days };
                 t::left_and_back(left.format("%H:%M").to_string(), back.format("%H:%M").to_string(), days)
             }
+            Self::RatesOf { places } => Phrase::joined(places.iter().map(RatePlace::words), " → "),
+            Self::AwaitsRate(_) => t::awaits_rate(),
+            Self::AtReferenceRate { foreign, day: rate_day, from, to } => {
+                let amount = if *to == Decimal::ONE { sum(foreign) } else { t::times(sum(foreign), number(to)) };
+                let amount = if *from == Decimal::ONE { amount } else { t::divided(amount, number(from)) };
+                t::at_reference_rate(amount, day(rate_day))
+            }
             Self::AsCharged { foreign } => t::as_charged(sum(foreign)),
             Self::TimesRate { foreign, rate } => t::times(sum(foreign), number(rate)),
             Self::DividedByRate { foreign, rate } => t::divided(sum(foreign), number(rate)),
@@ -189,6 +249,9 @@ impl Worded for DayWorking {
         };
         match self {
             Self::TooShort { hours } => t::day_too_short(hours),
+            Self::ByHours { hours, is_past_evening: false } => t::day_by_hours(hours),
+            Self::ByHours { hours, is_past_evening: true } => t::day_by_hours_past_evening(hours),
+            Self::AllMealsProvided => t::day_all_meals_provided(),
             Self::CountedWithOtherDay => t::day_counted_with_other(),
             Self::Paid { part, base, meals, floor } => {
                 let meal = |MealWorking { meal, source, deducted }: &MealWorking| {

@@ -12,7 +12,7 @@ pub mod words {
     include!(concat!(env!("OUT_DIR"), "/words.rs"));
 }
 
-pub use facts::{Worded, category, scheme_name};
+pub use facts::{Worded, category, mileage_scheme_name, scheme_name};
 use mcp_app_kit::Views;
 pub use mcp_app_words::Phrase;
 pub use typed_text::TypedText;
@@ -34,5 +34,6 @@ pub fn views() -> Views {
         .with::<Request>()
         .with::<Approvals>()
         .with::<Repayments>()
+        .with::<Expenses>()
         .styled(STYLE)
 }

@@ -38,12 +38,32 @@ function resetForm(form) {
 }
 
 /**
+ * A large photo as a JPEG with the area of `pixels` squared. Rejects for any other file, and if the browser cannot decode it.
+ * @param {File} file
+ * @param {number} pixels
+ */
+async function shrunk(file, pixels) {
+  if (!pixels || file.size < 1e6) throw new RangeError();
+  const photo = await createImageBitmap(file);
+  // A long till roll must stay wide enough to read.
+  const scale = Math.min(1, pixels / Math.sqrt(photo.width * photo.height));
+  const canvas = new OffscreenCanvas(photo.width * scale, photo.height * scale);
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext('2d'));
+  pen.fillStyle = '#fff';
+  pen.fillRect(0, 0, canvas.width, canvas.height);
+  pen.drawImage(photo, 0, 0, canvas.width, canvas.height);
+  const small = await canvas.convertToBlob({ type: 'image/jpeg', quality: 0.8 });
+  return small.size < file.size ? new File([small], file.name) : file;
+}
+
+/**
  * A control's value as a tool takes it, or undefined if it is to be left out. Throws if it cannot be read.
  * @param {AnyField} field
  */
 async function readField(field) {
-  const file = field.files?.[0];
-  if (file) {
+  if (field.files?.[0]) {
+    const chosen = field.files[0];
+    const file = await shrunk(chosen, Number(field.dataset.shrink)).catch(() => chosen);
     const reader = new FileReader();
     reader.readAsDataURL(file);
     await new Promise((loaded) => (reader.onloadend = loaded));
@@ -85,13 +105,14 @@ async function readFields(fields) {
 }
 
 /**
- * A field's name as the server knows it, once the gaps in its list have closed up.
+ * A field's name as the server knows it, once the gaps in its lists have closed up.
  * @param {{ name: string }} field
- * @param {{ name: string }[]} fields All that were sent with it.
+ * @param {{ name: string, value: string }[]} fields All that were sent with it.
  */
 function sentName({ name }, fields) {
-  return name.replace(/(.+?\.)(\d+)\b/, (_, list, at) => {
-    const rows = fields.filter((it) => it.name.startsWith(list)).map((it) => parseInt(it.name.slice(list.length)));
-    return list + new Set(rows.filter((row) => row < at)).size;
+  return name.replace(/\.(\d+)\b/g, (_, at, offset) => {
+    const list = name.slice(0, offset + 1);
+    const filled = fields.filter((it) => it.name.startsWith(list) && it.value.trim());
+    return `.${new Set(filled.map((it) => parseInt(it.name.slice(list.length))).filter((row) => row < at)).size}`;
   });
 }

@@ -64,7 +64,12 @@ function placeNote(root, note, control) {
  * @param {(Field | HTMLButtonElement)[]} fields
  */
 function reportFailure(root, failure, control, fields) {
-  const named = fields.find((it) => sentName(it, fields) === failure.field && !it.matches('button,[type=hidden]'));
+  // The field may hold JSON, of which the failure names a part. A blank row has the same name as the next filled one.
+  const isNamed = (/** @type {Field | HTMLButtonElement} */ it) => {
+    return !it.matches('button,[type=hidden]') && `${failure.field}.`.startsWith(`${sentName(it, fields)}.`);
+  };
+  const candidates = fields.filter(isNamed);
+  const named = candidates.find((it) => it.value) ?? candidates[0];
   const field = named && twinOf(root, named);
   const note = createNote('error', 'alert', failure.message, failure.remedies);
   note.id = `failure-${++failuresReported}`;

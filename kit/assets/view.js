@@ -260,6 +260,12 @@ function mountView(root, actions, render, listener) {
   });
   root.addEventListener('input', tellTyping);
 
+  root.ownerDocument.addEventListener('keydown', (event) => {
+    const isTyping = /** @type {Element} */ (event.target).matches('input,select,textarea');
+    if (isTyping || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    all('[aria-keyshortcuts]').find((it) => it.ariaKeyShortcuts === event.key)?.click();
+  });
+
   /** @param {string} message */
   function fail(message) {
     paints++;

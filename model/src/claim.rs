@@ -5,13 +5,15 @@ use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Currency, PayslipId, RunId, Working};
+use crate::{Currency, EmployeeId, MissingRate, Money, PayslipId, RunId, Working};
 
 /// The two categories that are worked out from rates. A company chooses the others.
 pub const MILEAGE: &str = "mileage";
 pub const PER_DIEM: &str = "per_diem";
 /// The longest journey that an allowance is worked out for.
 pub const MOST_JOURNEY_DAYS: usize = 92;
+pub const MOST_STOPS: usize = 12;
+pub const MOST_VAT_PARTS: usize = 4;
 
 named_enum! {
     DistanceUnit { Miles = "mi", Kilometres = "km" }
@@ -32,6 +34,50 @@ pub struct ProvidedMeal {
     pub source: MealSource,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Stop {
+    #[schemars(length(min = 1, max = 80))]
+    pub destination: String,
+    #[schemars(length(max = 60))]
+    pub country: Option<String>,
+    /// Local date, or date and time.
+    #[schemars(length(max = 32))]
+    pub arrival: String,
+}
+
+// The part of a receipt that has one rate of VAT.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct VatPart {
+    /// With its VAT. The whole amount by default.
+    #[schemars(length(max = 32))]
+    pub gross: Option<String>,
+    /// In percent, as "19".
+    #[schemars(length(max = 16))]
+    pub rate: String,
+    /// If the receipt prints it.
+    #[schemars(length(max = 32))]
+    pub vat: Option<String>,
+}
+
+/// A part of a line whose VAT is posted apart, in minor units of the claim's currency.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Vat {
+    pub rate: Decimal,
+    pub gross: i64,
+    pub vat: i64,
+}
+
+/// What an approver has taken off a line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reduction {
+    pub claimed: i64,
+    pub by: EmployeeId,
+    /// What the line stood at before this approver, who can put a slip of their own right, and no one else's.
+    pub before: i64,
+    pub vat_before: Vec<Vat>,
+    pub reason: String,
+}
+
 // A line as it was entered.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Entry {
@@ -43,10 +89,11 @@ pub struct Entry {
     /// Needed on every line but per_diem.
     #[schemars(length(max = 160))]
     pub description: Option<String>,
-    /// What the receipt says, as "42.50". Not for mileage or per_diem, which are worked out.
+    /// What the receipt says, as "42.50"; negative for a refund. Not for mileage or per_diem.
     #[schemars(length(max = 32))]
     pub amount: Option<String>,
-    /// Of `amount`; the user's own by default. Another needs one of charged, rate and inverse_rate. Never guess a rate.
+    /// Of `amount`; the user's own by default. For another, the ECB's rate applies unless you give charged, rate or
+    /// inverse_rate. Never guess a rate.
     #[schemars(length(max = 3))]
     pub currency: Option<String>,
     /// What the bank charged, in the user's currency.
@@ -78,6 +125,21 @@ pub struct Entry {
     pub overnight: Option<bool>,
     #[schemars(length(max = 3 * MOST_JOURNEY_DAYS))]
     pub provided_meals: Option<Vec<ProvidedMeal>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(length(max = MOST_STOPS))]
+    pub stops: Option<Vec<Stop>>,
+    /// From the receipt, by rate. Give `country` too if it is from abroad.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(length(max = MOST_VAT_PARTS))]
+    pub vat: Option<Vec<VatPart>>,
+    /// The user's own by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(length(max = 36))]
+    pub cost_center: Option<String>,
+    /// Who else was at a meal or an event.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(length(max = 30), inner(length(max = 500)))]
+    pub attendees: Option<Vec<String>>,
 }
 
 impl Entry {
@@ -105,11 +167,37 @@ pub struct ClaimLine {
     pub lodging_cap: Option<i64>,
     /// Equal on two lines of one day that are probably the same expense.
     pub duplicate_key: String,
+    /// Empty where there is none, or where it is foreign and so stays in the cost.
+    pub vat: Vec<Vat>,
+    pub reduction: Option<Reduction>,
 }
 
 impl ClaimLine {
     pub fn covers(&self, date: NaiveDate) -> bool {
         (self.date..=self.last_date).contains(&date)
+    }
+
+    /// The rate without which it has no amount yet. A line that an approver has refused needs none.
+    pub fn awaited_rate(&self) -> Option<&MissingRate> {
+        let awaited =
+            self.working.iter().find_map(|it| if let Working::AwaitsRate(rate) = it { Some(rate) } else { None });
+        awaited.filter(|_| self.reduction.is_none())
+    }
+
+    /// What it was converted from, if it was.
+    pub fn foreign(&self) -> Option<Money> {
+        match self.working.last()? {
+            Working::AsCharged { foreign }
+            | Working::TimesRate { foreign, .. }
+            | Working::DividedByRate { foreign, .. }
+            | Working::AtReferenceRate { foreign, .. } => Some(*foreign),
+            _ => None,
+        }
+    }
+
+    /// Before any approver reduced it.
+    pub fn claimed(&self) -> i64 {
+        self.reduction.as_ref().map_or(self.total, |it| it.claimed)
     }
 
     pub fn is_allowance(&self) -> bool {

@@ -39,7 +39,7 @@ pub enum Flag {
         spent: Money,
         cap: Money,
     },
-    /// `attached` counts the receipts that belong to no line, and so may be for some of these.
+    /// `attached` counts the receipts that belong to no line.
     NeedsReceipts {
         lines: Vec<usize>,
         attached: usize,
@@ -49,6 +49,22 @@ pub enum Flag {
     },
     TripNotApproved {
         trip: RequestId,
+    },
+    AwaitsRate {
+        line: usize,
+    },
+    /// Priced by a scheme that the claimant named, and that is another country's.
+    OtherCountrysScheme {
+        line: usize,
+    },
+    /// Its rate of exchange is this many percent above or below the European Central Bank's.
+    OffReferenceRate {
+        line: usize,
+        percent: i64,
+    },
+    RatesDisagree {
+        line: usize,
+        other: usize,
     },
     PayslipTakenBack,
     PayslipPaysUnapproved,

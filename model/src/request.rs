@@ -1,7 +1,7 @@
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
-use crate::{BatchNumber, Detail, EmployeeId, Flag, Role};
+use crate::{BatchNumber, Detail, EmployeeId, Flag, Money, Role};
 
 named_enum! {
     RequestKind {
@@ -105,6 +105,16 @@ pub enum Happening<P = EmployeeId> {
     Flagged {
         flag: Flag,
     },
+    Reduced {
+        line: usize,
+        by: P,
+        to: Money,
+    },
+    TakenOutOfBatch {
+        batch: BatchNumber,
+    },
+    /// A line that was waiting for a rate has its amount.
+    Priced,
     /// It needed no approval.
     TookEffect,
     /// An import had another value for a detail that it changed.
@@ -147,6 +157,9 @@ impl<P> Happening<P> {
             Self::Batched { .. } => "batched",
             Self::Paid => "paid",
             Self::Flagged { .. } => "flagged",
+            Self::Reduced { .. } => "reduced",
+            Self::TakenOutOfBatch { .. } => "taken_out_of_batch",
+            Self::Priced => "priced",
             Self::TookEffect => "took_effect",
             Self::Contested { .. } => "contested",
         }
@@ -162,7 +175,8 @@ impl<P> Happening<P> {
             Self::Moved { to } => to.person(),
             _ => None,
         };
-        self.decider().into_iter().chain(mentioned.and_then(Mentioned::known))
+        let reducer = if let Self::Reduced { by, .. } = self { Some(by) } else { None };
+        self.decider().into_iter().chain(reducer).chain(mentioned.and_then(Mentioned::known))
     }
 
     pub fn map<Q>(&self, convert: impl Fn(&P) -> Q) -> Happening<Q> {
@@ -179,6 +193,9 @@ impl<P> Happening<P> {
             Self::Batched { batch } => Happening::Batched { batch: *batch },
             Self::Paid => Happening::Paid,
             Self::Flagged { flag } => Happening::Flagged { flag: flag.clone() },
+            Self::Reduced { line, by, to } => Happening::Reduced { line: *line, by: convert(by), to: *to },
+            Self::TakenOutOfBatch { batch } => Happening::TakenOutOfBatch { batch: *batch },
+            Self::Priced => Happening::Priced,
             Self::TookEffect => Happening::TookEffect,
             &Self::Contested { field, was_replaced } => Happening::Contested { field, was_replaced },
         }
@@ -199,5 +216,6 @@ named_enum! {
         Document = "document",
         PersonalEmail = "personal_email",
         Left = "left",
+        NeedsRate = "needs_rate",
     }
 }

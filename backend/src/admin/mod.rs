@@ -1,5 +1,6 @@
 //! What the admin page does, as tools that only the portal's own pages can list or call.
 
+mod finance;
 mod imports;
 mod runs;
 mod sources;
@@ -7,18 +8,21 @@ mod uploads;
 mod wording;
 
 pub use imports::{Shown, Step};
-use mcp_app_kit::{Caller, prelude::*};
+use mcp_app_kit::{Caller, Code, prelude::*};
+use portal_frontend::words as t;
 use portal_model::Role;
 
 use crate::{
     import::Kind,
-    portal::{ByEmployee, Call, Portal},
+    portal::{ByEmployee, Call, Operation, Portal},
     profile, spreadsheet,
 };
 
 const ADMIN: &[&str] = &[Role::Admin.name()];
 const PAYROLL: &[&str] = &[Role::Payroll.name()];
 const ADMIN_OR_PAYROLL: &[&str] = &[Role::Admin.name(), Role::Payroll.name()];
+const FINANCE: &[&str] = &[Role::Finance.name()];
+const ADMIN_OR_FINANCE: &[&str] = &[Role::Admin.name(), Role::Finance.name()];
 const ANY_IMPORTER: &[&str] = &[Role::Admin.name(), Role::Payroll.name(), Role::Finance.name()];
 
 /// Each kind of file, and who may import it and see its sources.
@@ -26,7 +30,7 @@ const IMPORTS: [(Kind, &[&str]); 5] = [
     (Kind::People, ADMIN),
     (Kind::Pay, PAYROLL),
     (Kind::Leave, ADMIN),
-    (Kind::Rates, &[Role::Admin.name(), Role::Finance.name()]),
+    (Kind::Rates, ADMIN_OR_FINANCE),
     (Kind::Documents, ADMIN_OR_PAYROLL),
 ];
 
@@ -51,8 +55,15 @@ impl<T: Serialize> Answer for ForPage<T> {
 
 pub fn tools(app: App<Portal>) -> App<Portal> {
     let export = Tool::read("export_profile_changes", "Lists approved changes as CSV.", AnyRole(ADMIN));
-    let areas = [imports::tools, runs::tools, sources::tools, uploads::tools, wording::tools];
+    let areas = [finance::tools, imports::tools, runs::tools, sources::tools, uploads::tools, wording::tools];
     areas.into_iter().fold(app.tool(export.for_own_pages(), export_profile_changes), |app, tools| tools(app))
+}
+
+async fn begin(call: &Call) -> Result<Operation<'_>> {
+    if call.state.is_demo {
+        return Err(Error::new(Code::Forbidden, t::demo_imports_nothing()));
+    }
+    Ok(call.begin().await?)
 }
 
 async fn export_profile_changes(call: Call, _: NoInput) -> Result<ForPage<String>> {

@@ -1,13 +1,13 @@
 //! The company's own words: notes on a payslip's lines, and the letter's template.
 
-use mcp_app_kit::{Code, prelude::*};
+use mcp_app_kit::prelude::*;
 use portal_frontend::{
     pages::{KnownLines, LetterTemplate, LineNote},
     words as t,
 };
 use portal_model::Role;
 
-use super::{ADMIN, ADMIN_OR_PAYROLL, ForPage};
+use super::{ADMIN, ADMIN_OR_PAYROLL, ForPage, begin};
 use crate::{
     db::Reader,
     letters::template,
@@ -15,7 +15,7 @@ use crate::{
         line_notes::{self, LineNotes},
         runs,
     },
-    portal::{ByEmployee, Call, Operation, Portal},
+    portal::{Call, Portal},
     spelling::digest,
 };
 
@@ -27,13 +27,6 @@ pub fn tools(app: App<Portal>) -> App<Portal> {
         .tool(Tool::write("save_line_note", "Sets or removes one.", either).for_own_pages(), save_line_note)
         .tool(Tool::read("get_letter_template", "Shows the letter.", admin).for_own_pages(), get_letter_template)
         .tool(Tool::write("save_letter_template", "Changes it.", admin).for_own_pages(), save_letter_template)
-}
-
-async fn begin(call: &Call) -> Result<Operation<'_>> {
-    if call.state.is_demo {
-        return Err(Error::new(Code::Forbidden, t::demo_imports_nothing()));
-    }
-    Ok(call.begin().await?)
 }
 
 async fn list_line_notes(call: Call, _: NoInput) -> Result<ForPage<KnownLines>> {

@@ -43,8 +43,8 @@ pub fn render(template: &impl Template, locale: &str) -> anyhow::Result<String> 
 pub fn page(template: &impl Template, locale: &str) -> Result<Response> {
     // No `form-action`: browsers apply it to the redirects that follow a sign-in form.
     let policy = format!(
-        "default-src 'none'; script-src {}; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; \
-         base-uri 'none'; frame-ancestors 'none'",
+        "default-src 'none'; script-src {}; style-src 'unsafe-inline'; img-src data: 'self'; frame-src 'self'; \
+         connect-src 'self'; base-uri 'none'; frame-ancestors 'none'",
         SCRIPT.policy()
     );
     Ok(Response::builder()

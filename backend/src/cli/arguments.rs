@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
+use chrono::NaiveDate;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use portal_model::{BatchNumber, DocumentId, EmployeeId, RunId};
+use portal_model::{BatchNumber, DocumentId, EmployeeId, LedgerFormat, RunId};
 
 use crate::{audit, import, sign_in::grants::DEFAULT_KEY_LABEL};
 
@@ -218,11 +219,23 @@ pub enum RoleChange {
 
 #[derive(Subcommand)]
 pub enum Export {
-    /// Put every approved claim in a new numbered batch, and write it
+    /// Put approved claims in new numbered batches, one for each employer and currency, and write them
     Reimbursements {
         /// Write this earlier batch again instead
         #[arg(long, value_name = "NUMBER")]
         batch: Option<BatchNumber>,
+        /// Leave out claims that were approved after this day
+        #[arg(long, value_name = "DATE", conflicts_with = "batch")]
+        cut_off: Option<NaiveDate>,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Write a batch as a journal, as a file for payroll, or as a ZIP of its receipts
+    Accounting {
+        #[arg(long, value_name = "NUMBER")]
+        batch: BatchNumber,
+        #[arg(long, value_parser = format_names(), default_value = "csv")]
+        format: LedgerFormat,
         #[command(flatten)]
         output: Output,
     },
@@ -250,6 +263,11 @@ pub enum Client {
     List,
     /// Remove a client, and sign out everyone who came through it
     Remove { id: String },
+}
+
+fn format_names() -> impl TypedValueParser<Value = LedgerFormat> {
+    let names = PossibleValuesParser::new(LedgerFormat::ALL.iter().map(|format| format.name()));
+    names.try_map(|name| LedgerFormat::named(&name).ok_or("it is no format"))
 }
 
 fn role_names() -> impl TypedValueParser<Value = portal_model::Role> {

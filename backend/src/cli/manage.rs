@@ -1,14 +1,14 @@
 //! The commands that look after a running portal's data. Data goes to standard output, and remarks to standard error.
 
-use std::io::{BufWriter, Write};
+use std::io::Write;
 
 use anyhow::Context;
 use chrono::DateTime;
 use mcp_app_kit::http::Shutdown;
 use portal_frontend::{Worded, pages::LineNote};
-use portal_model::{Actor, BatchNumber, RunStatus};
+use portal_model::{Actor, RunStatus};
 
-use super::arguments::{Batch, Client, Document, Export, Holding, Key, Line, Manage, Output, RoleChange, Run, Source};
+use super::arguments::{Batch, Client, Document, Holding, Key, Line, Manage, RoleChange, Run, Source};
 use crate::{
     Portal, audit,
     db::{self, Database, Purpose},
@@ -21,7 +21,6 @@ use crate::{
         runs,
     },
     people::roles,
-    profile,
     repayment::{self, batches},
     sign_in::{clients, grants, identity},
 };
@@ -58,12 +57,7 @@ pub async fn execute(portal: &Portal, actor: &Actor, command: Manage, out: &mut 
             let was_held = lifecycle::set_role(portal, actor, &employee, role, false).await?;
             writeln!(out, "{employee} {} the role {role}.", if was_held { "no longer has" } else { "did not have" })?;
         }
-        Manage::Export(Export::Reimbursements { batch, output }) => {
-            export_reimbursements(portal, actor, batch, output).await?
-        }
-        Manage::Export(Export::ProfileChanges(output)) => {
-            profile::export_changes(portal, actor, output.open()?).await?
-        }
+        Manage::Export(command) => super::export::execute(portal, actor, command).await?,
         Manage::Batch(command) => batch(portal, actor, command, out).await?,
         Manage::Client(command) => client(db, actor, command, out).await?,
         Manage::ResetSignIn { employee } => {
@@ -95,15 +89,6 @@ pub async fn execute(portal: &Portal, actor: &Actor, command: Manage, out: &mut 
         }
     }
     Ok(())
-}
-
-impl Output {
-    /// An existing file is never overwritten: it may be a batch that has not been paid yet.
-    fn open(&self) -> anyhow::Result<Box<dyn Write + Send>> {
-        let Some(path) = &self.out else { return Ok(Box::new(std::io::stdout())) };
-        let file = db::create_private(path).with_context(|| format!("cannot create {}", path.display()))?;
-        Ok(Box::new(BufWriter::new(file)))
-    }
 }
 
 fn table<const N: usize>(
@@ -231,40 +216,9 @@ async fn key(db: &Database, actor: &Actor, command: Key, out: &mut impl Write) -
     Ok(())
 }
 
-/// The batch is committed before it is written, so a failed write can be repeated and no claim goes out twice.
-async fn export_reimbursements(
-    portal: &Portal,
-    actor: &Actor,
-    earlier: Option<BatchNumber>,
-    output: Output,
-) -> anyhow::Result<()> {
-    if let Some(number) = earlier {
-        batches::get(&portal.db, number).await?;
-    }
-    let out = output.open()?;
-    let op = portal.begin(actor).await?;
-    let number = if earlier.is_some() { earlier } else { batches::create(&op).await? };
-    if let Some(number) = number {
-        op.audit("batch.export", &number.to_string()).await?;
-    }
-    op.commit().await?;
-    let again = || {
-        format!(
-            "the batch is saved, but was not written whole. Write it again with --batch {}",
-            number.map_or(0, |number| number.0)
-        )
-    };
-    batches::write_file(&portal.db, number, out).await.with_context(again)?;
-    match number {
-        Some(number) => eprintln!("Wrote batch {number}. Once it is paid: employee-portal batch paid {number}"),
-        None => eprintln!("No approved claim is waiting, so no batch was made."),
-    }
-    Ok(())
-}
-
 async fn batch(portal: &Portal, actor: &Actor, command: Batch, out: &mut impl Write) -> anyhow::Result<()> {
     let batches = match command {
-        Batch::List => batches::overview(&portal.db, Page::default()).await?.batches,
+        Batch::List => batches::overview(&portal.db, Page::default(), None).await?.batches,
         Batch::Paid { number } => {
             let op = portal.begin(actor).await?;
             batches::mark_paid(&op, number).await?;
@@ -279,7 +233,7 @@ async fn batch(portal: &Portal, actor: &Actor, command: Batch, out: &mut impl Wr
             it.number.to_string(),
             it.created_on.to_string(),
             it.paid_on.map_or("not yet".into(), |day| day.to_string()),
-            totals.join(", "),
+            it.employer.iter().cloned().chain(totals).collect::<Vec<_>>().join(", "),
         ]
     });
     table(out, ["BATCH", "CREATED", "PAID", "CONTENTS"], rows)

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod doctor;
+mod export;
 mod import;
 mod manage;
 mod report;

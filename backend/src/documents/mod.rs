@@ -39,11 +39,29 @@ impl FileType {
         format!("{}.{}", crate::spelling::words(name).replace(' ', "-"), self.extension)
     }
 
-    /// A response that a browser saves and never runs.
-    pub fn download(self, name: &str, content: Vec<u8>) -> Result<Response> {
+    /// A response that only the portal's own pages may show.
+    pub fn preview(self, content: Vec<u8>) -> Result<Response> {
         Ok(Response::builder()
             .content_type(self.media_type)
-            .header(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{}\"", self.file_name(name)))
+            .header(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
+            .header("cross-origin-resource-policy", "same-origin")
+            .header(
+                header::CONTENT_SECURITY_POLICY,
+                "default-src 'none'; object-src 'self'; style-src 'unsafe-inline'; frame-ancestors 'self'",
+            )
+            .body(counted_reply(content)?))
+    }
+
+    /// A response that a browser saves and never runs. `name` may be anything that a person typed.
+    pub fn download(self, name: &str, content: Vec<u8>) -> Result<Response> {
+        self.download_as(&self.file_name(name), content)
+    }
+
+    /// For a name that the portal made up.
+    pub fn download_as(self, file_name: &str, content: Vec<u8>) -> Result<Response> {
+        Ok(Response::builder()
+            .content_type(self.media_type)
+            .header(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{file_name}\""))
             .header(header::CONTENT_SECURITY_POLICY, "default-src 'none'; frame-ancestors 'none'")
             .body(counted_reply(content)?))
     }

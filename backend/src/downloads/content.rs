@@ -4,22 +4,20 @@ use std::sync::Arc;
 
 use mcp_app_kit::{Caller, Code, Error, Result};
 use poem::Response;
-use portal_frontend::words as t;
-use portal_model::{DocumentId, EmployeeId, ReceiptId, Role};
+use portal_frontend::{views::ExpenseSearch, words as t};
+use portal_model::{DocumentId, EmployeeId, LedgerFormat, ReceiptId, Role};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::payslips;
+use super::{batch, payslips};
 use crate::{
     browser,
     db::Blob,
     documents::{FileType, printing::Printed, store},
     letters,
     portal::Portal,
-    repayment::batches,
-    requests::{self, Kinds},
-    spreadsheet,
-    travel::{Claims, claim::receipts},
+    requests, spreadsheet,
+    travel::{Claims, claim::receipts, search},
 };
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
@@ -32,6 +30,7 @@ pub enum Kind {
     Letter,
     Receipt,
     Batch,
+    Expenses,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -40,6 +39,10 @@ pub struct Target {
     /// For `payslips`, a calendar year or `latest`.
     #[schemars(length(max = 64))]
     pub id: String,
+    /// For a batch. Without it, the list of payments.
+    pub format: Option<LedgerFormat>,
+    /// For `expenses`, whose id is not read.
+    pub search: Option<Box<ExpenseSearch>>,
 }
 
 impl Target {
@@ -68,22 +71,30 @@ pub async fn of(portal: &Arc<Portal>, caller: &Caller, target: &Target, locale: 
     let (db, id) = (&portal.db, &target.id);
     match target.kind {
         Kind::Receipt => {
-            let (claim, name, content) = receipts::store::file(db, &ReceiptId::new(id)).await?.ok_or_else(missing)?;
-            let today = portal.actor_for(caller, portal.now()).today;
-            match requests::store::visible(db, Kinds(&[&Claims]), &claim, caller, today).await.map_err(Error::from) {
-                Ok(_) => as_it_is(&format!("{claim} {}", name.rsplit_once('.').unwrap_or_default().0), content),
-                Err(error) if error.code == Code::NotFound => Err(missing()),
-                Err(error) => Err(error),
-            }
+            let (name, content) = receipt(portal, caller, id).await?;
+            as_it_is(&name, content)
         }
         Kind::Batch => {
             let number = id.parse().ok().filter(|_| caller.has_role(Role::Finance.name())).ok_or_else(missing)?;
-            let batch = batches::get(db, number).await?;
-            let mut csv = spreadsheet::new_download();
-            batches::write_file(db, Some(batch.number), &mut csv).await?;
-            FileType::CSV.download(&format!("reimbursements {number}"), csv)
+            batch::download(db, number, target.format).await
+        }
+        Kind::Expenses => {
+            let (today, mut csv) = (portal.actor_for(caller, portal.now()).today, spreadsheet::new_download());
+            search::write_file(db, caller, today, &target.search.clone().unwrap_or_default(), &mut csv).await?;
+            FileType::CSV.download("expenses", csv)
         }
         _ => own_document(portal, &EmployeeId::new(&caller.id), target, locale).await,
+    }
+}
+
+/// With a name for it. Whoever may see its claim may have it.
+pub async fn receipt(portal: &Portal, caller: &Caller, id: &str) -> Result<(String, Blob)> {
+    let (claim, name, content) = receipts::store::file(&portal.db, &ReceiptId::new(id)).await?.ok_or_else(missing)?;
+    let today = portal.actor_for(caller, portal.now()).today;
+    match requests::store::visible_of_kind(&portal.db, &Claims, &claim, caller, today).await.map_err(Error::from) {
+        Ok(_) => Ok((format!("{claim} {}", name.rsplit_once('.').unwrap_or_default().0), content)),
+        Err(error) if error.code == Code::NotFound => Err(missing()),
+        Err(error) => Err(error),
     }
 }
 
@@ -91,7 +102,7 @@ pub async fn of(portal: &Arc<Portal>, caller: &Caller, target: &Target, locale: 
 pub async fn own_document(
     portal: &Arc<Portal>,
     owner: &EmployeeId,
-    Target { kind, id }: &Target,
+    Target { kind, id, .. }: &Target,
     locale: &str,
 ) -> Result<Response> {
     match kind {
@@ -106,6 +117,6 @@ pub async fn own_document(
             let sheet = letters::issued(&portal.db, owner, id).await?.ok_or_else(missing)?;
             printed(&sheet.title.clone(), Printed::of(portal, sheet).await?, locale)
         }
-        Kind::Receipt | Kind::Batch => Err(missing()),
+        Kind::Receipt | Kind::Batch | Kind::Expenses => Err(missing()),
     }
 }

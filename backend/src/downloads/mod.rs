@@ -1,5 +1,6 @@
 //! A person's documents, and links to them, to receipts and to payment batches.
 
+mod batch;
 pub mod content;
 mod links;
 pub mod listing;

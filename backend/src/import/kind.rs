@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     pay::Words,
+    rates::Published,
     table::{Column, header_key},
 };
 
@@ -76,7 +77,9 @@ impl Kind {
             ],
         );
         match () {
-            () if count(&rates, &["state", "destination"]) == 2 => Some(Self::Rates),
+            () if count(&rates, &["state", "destination"]) == 2 || Published::of(columns).is_some() => {
+                Some(Self::Rates)
+            }
             () if has_net && count(&people, &["email", "end_date", "status", "manager", "manager_id"]) < 3 => {
                 Some(Self::Pay)
             }

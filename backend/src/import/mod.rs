@@ -30,6 +30,7 @@ pub use limits::MOST_FILE_BYTES;
 pub use options::Options;
 use portal_frontend::{Phrase, Worded, pages::Question, words as t};
 use portal_model::{About, Actor, Role, SourceId, Who};
+use rates::Published;
 pub use report::{Report, listed_phrases};
 use roster::Roster;
 use sources::Source;
@@ -71,7 +72,10 @@ impl Import<'_> {
         let sources = sources::all(&self.portal.db).await?;
         match Grid::open(Some(kind), file, &sources, &mut report) {
             Ok(Some(grid)) if is_of_kind(kind, &grid, &sources, &mut report) => {
-                self.table(Table::new(kind, grid), &sources, &mut report).await?
+                match Published::of(&grid.columns).filter(|_| kind == Kind::Rates) {
+                    Some(published) => published.import(self, &grid, &mut report).await?,
+                    None => self.table(Table::new(kind, grid), &sources, &mut report).await?,
+                }
             }
             Ok(_) => {}
             Err(fault) => report.stop(fault),
@@ -131,7 +135,7 @@ impl Import<'_> {
             Kind::People => people::import(&mut job, &mut table, report).await?,
             Kind::Pay => pay::import(&job, &mut table, report).await?,
             Kind::Leave => leave::import(&job, &mut table, report).await?,
-            Kind::Rates => rates::import(&job, &mut table, report).await?,
+            Kind::Rates => rates::gsa::import(&job, &mut table, report).await?,
             Kind::Documents => anyhow::bail!("documents are no table"),
         }
         table.describe(job.sees_pay, report);

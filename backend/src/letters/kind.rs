@@ -60,7 +60,7 @@ impl Kind for Letters {
         Ok(store::write(op, record).await?)
     }
 
-    async fn take_salary(&self, op: &Operation<'_>, record: &Record, salary: Option<&str>) -> Result<()> {
+    async fn prepare_approval(&self, op: &Operation<'_>, record: &Record, salary: Option<&str>) -> Result<()> {
         match salary.map(str::trim).filter(|salary| salary.contains(char::is_numeric)) {
             _ if *self == Self::Plain => Ok(()),
             Some(salary) => Ok(store::set_salary(op, &record.id, salary).await?),

@@ -30,6 +30,9 @@ impl Message {
             }
             Subject::Payslip { pay_date } => (date(pay_date), format!("/portal/payslip?pay_date={pay_date}")),
             Subject::Recipient {} if *news == News::Document => (Phrase::verbatim(company), "/portal/documents".into()),
+            Subject::Recipient {} if *news == News::NeedsRate => {
+                (Phrase::verbatim(company), "/portal/admin/rates".into())
+            }
             Subject::Recipient {} => (Phrase::verbatim(company), "/portal".into()),
         };
         let mut people = Vec::new();
@@ -52,6 +55,7 @@ impl Message {
             News::Payslip => t::news_payslip(about),
             News::Document => t::news_document(about),
             News::PersonalEmail => t::news_personal_email(about),
+            News::NeedsRate => t::news_needs_rate(),
             News::Left => t::news_left(about),
         };
         Ok(Self { subject, path, recipients: people })

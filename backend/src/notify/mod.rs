@@ -56,7 +56,7 @@ pub async fn enqueue(op: &Operation<'_>, notification: Notification) -> anyhow::
         .await
 }
 
-/// For news that is about its recipients themselves.
+/// For news that is about no request and no pay date.
 pub async fn tell(op: &Operation<'_>, news: News, recipients: Vec<EmployeeId>) -> anyhow::Result<()> {
     if recipients.is_empty() {
         return Ok(());

@@ -69,10 +69,6 @@ pub fn email_key(email: &str) -> String {
     email.to_ascii_lowercase()
 }
 
-pub async fn country_of(db: &Reader, id: &EmployeeId) -> anyhow::Result<Option<String>> {
-    db.one("SELECT country FROM employees WHERE id = $1", &params![id]).await
-}
-
 pub async fn name_of(db: &Reader, id: &EmployeeId) -> anyhow::Result<String> {
     db.one("SELECT name FROM employees WHERE id = $1", &params![id]).await
 }

@@ -1,5 +1,7 @@
 //! Who stands in for a manager. The days are counted where the stand-in is.
 
+use std::collections::BTreeSet;
+
 use chrono::{DateTime, NaiveDate, Utc};
 use mcp_app_kit::{Error, Result};
 use portal_config::Settings;
@@ -53,6 +55,18 @@ pub async fn approvers_covered_by(
     db.all(sql, &params![delegate, today]).await
 }
 
+/// The name and address of a few people near `approver`: their manager, their peers and their reports.
+pub async fn likely_stand_ins(db: &Reader, approver: &EmployeeId) -> anyhow::Result<Vec<(String, String)>> {
+    let sql =
+        "SELECT name, email FROM employees WHERE standing = 'active' AND email IS NOT NULL AND id <> $1 AND id IN (
+            SELECT manager_id FROM employees WHERE id = $1
+            UNION ALL SELECT id FROM employees WHERE manager_id = $1
+            UNION ALL SELECT peer.id FROM employees AS own JOIN employees AS peer ON peer.manager_id = own.manager_id
+                WHERE own.id = $1)
+        ORDER BY sort_name LIMIT 15";
+    db.all(sql, &params![approver]).await
+}
+
 /// `colleague` is an email address or an employee ID.
 pub async fn set(
     op: &Operation<'_>,
@@ -81,6 +95,7 @@ pub async fn set(
 
 pub async fn end(op: &Operation<'_>, approver: &EmployeeId) -> anyhow::Result<()> {
     op.execute("DELETE FROM delegations WHERE approver_id = $1", &params![approver]).await?;
+    routing::reroute(op, &[approver], &BTreeSet::new()).await?;
     op.audit("delegate.set", "").await
 }
 
@@ -88,9 +103,10 @@ pub async fn end_all_of(tx: &Transaction, leaver: &EmployeeId) -> anyhow::Result
     tx.execute("DELETE FROM delegations WHERE approver_id = $1 OR delegate_id = $1", &params![leaver]).await.map(drop)
 }
 
-/// Tells the stand-in what is waiting, now or else on their first day.
+/// Moves the stand-in's own requests up, and tells them what is waiting, now or else on their first day.
 async fn announce(op: &Operation<'_>, approver: &EmployeeId) -> anyhow::Result<()> {
     let Some(delegation) = of(op, approver, NaiveDate::default()).await? else { return Ok(()) };
+    routing::reroute(op, &[approver], &BTreeSet::new()).await?;
     if delegation.holds_at(op.actor.now, op.settings) {
         routing::tell_newcomer(op, &Holder::Person(approver.clone()), &delegation.delegate_id).await?;
     }

@@ -102,12 +102,7 @@ impl Draft {
 }
 
 /// The view is built first, so that no failure can follow the commit and invite a retry.
-pub(super) async fn commit_and_show(
-    op: Operation<'_>,
-    viewer: &Viewer,
-    kind: &dyn Kind,
-    record: &Record,
-) -> Result<Request> {
+pub async fn commit_and_show(op: Operation<'_>, viewer: &Viewer, kind: &dyn Kind, record: &Record) -> Result<Request> {
     let shown = view::request(&op, op.settings, viewer, kind, record).await?;
     op.commit().await?;
     Ok(shown)

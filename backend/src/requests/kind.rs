@@ -36,7 +36,7 @@ pub trait Kind: Sync {
     }
 
     /// Runs when someone approves, with the salary that they typed. It may refuse the approval.
-    async fn take_salary(&self, _op: &Operation<'_>, _record: &Record, _salary: Option<&str>) -> Result<()> {
+    async fn prepare_approval(&self, _op: &Operation<'_>, _record: &Record, _salary: Option<&str>) -> Result<()> {
         Ok(())
     }
 

@@ -10,12 +10,15 @@ pub mod routing;
 mod rules;
 pub mod store;
 mod tools;
+mod unflagged;
 mod view;
 
 use chrono::NaiveDate;
-pub use draft::Draft;
+pub use draft::{Draft, commit_and_show};
 pub use kind::{Kind, Kinds, Overseers, Showing};
-use portal_model::{Currency, EmployeeId, Event, Flag, Happening, Holder, Money, RequestId, RequestKind, Status, Step};
+use portal_model::{
+    Currency, EmployeeId, Event, Flag, Happening, Holder, Money, RequestId, RequestKind, Standing, Status, Step,
+};
 pub use queue::DETAIL_BYTES;
 pub use rules::Viewer;
 use serde::Deserialize;
@@ -29,6 +32,7 @@ pub struct Record {
     pub employee_id: EmployeeId,
     /// That employee's name, which is read with the record and not stored in it.
     pub requester: String,
+    requester_standing: Standing,
     pub title: String,
     pub status: Status,
     /// Grows with every change, so that a write names exactly what was shown.
@@ -56,6 +60,7 @@ impl Record {
             kind: kind.name(),
             employee_id: employee_id.clone(),
             requester,
+            requester_standing: Standing::Active,
             title: String::new(),
             status: Status::Draft,
             revision: 0,
@@ -74,6 +79,10 @@ impl Record {
         self.revision > 0
     }
 
+    pub fn is_from_leaver(&self) -> bool {
+        !self.requester_standing.has_access()
+    }
+
     /// The money at stake, if there is any.
     pub fn amount(&self) -> Option<Money> {
         self.total.map(|minor| self.currency.minor(minor))
@@ -82,6 +91,10 @@ impl Record {
     pub fn set_amount(&mut self, amount: Option<Money>) {
         self.total = amount.map(|money| money.minor);
         self.currency = amount.map_or(Currency::NONE, |money| money.currency);
+    }
+
+    pub fn note_with_reason(&mut self, day: NaiveDate, what: Happening, reason: String) {
+        self.new_events.push(Event { day, what, comment: Some(reason) });
     }
 
     pub fn note(&mut self, day: NaiveDate, what: Happening) {

@@ -31,12 +31,24 @@ pub async fn tell_outcome(op: &Operation<'_>, record: &Record) -> anyhow::Result
     tell(op, record, news, vec![record.employee_id.clone()]).await
 }
 
+/// Nearest first. One who is away is passed over if their stand-in may not decide this request.
+async fn present_managers(op: &Operation<'_>, record: &Record) -> anyhow::Result<Vec<EmployeeId>> {
+    let mut managers = store::active_managers_of(op, &record.employee_id).await?;
+    managers.retain(|manager| !record.involves(manager));
+    while let Some(nearest) = managers.first()
+        && delegation::stand_in_for(op, nearest).await?.is_some_and(|stand_in| record.involves(&stand_in))
+    {
+        managers.remove(0);
+    }
+    Ok(managers)
+}
+
 /// Gives the new holder, if it changed.
 pub(super) async fn route(op: &Operation<'_>, record: &mut Record) -> anyhow::Result<Option<Holder>> {
     let Some(step) = record.current_step() else { return Ok(None) };
     let candidates = match step.role() {
         Some(role) => roles::holders_of(op, role).await?,
-        None => store::active_managers_of(op, &record.employee_id).await?,
+        None => present_managers(op, record).await?,
     };
     let holder = record.holder_among(step, &candidates);
     if record.waiting_on.as_ref() == Some(&holder) {

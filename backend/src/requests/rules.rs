@@ -123,22 +123,39 @@ impl Record {
         Ok(())
     }
 
-    pub fn decide(
-        &mut self,
-        viewer: &Viewer,
-        revision: i64,
-        decision: Decision,
-        comment: Option<String>,
-        today: NaiveDate,
-    ) -> Result<()> {
+    /// Whoever is to finish an approved request can still stop it.
+    pub fn may_stop(&self, viewer: &Viewer, kind: &dyn Kind) -> bool {
+        self.employee_id != viewer.id && kind.finisher(self.status).is_some_and(|role| viewer.roles.contains(&role))
+    }
+
+    /// `revision` is the one that they saw.
+    pub fn check_decider(&self, viewer: &Viewer, revision: i64) -> Result<()> {
         if self.employee_id == viewer.id {
             return Err(Error::new(Code::Forbidden, t::cannot_decide_own()));
         }
         if revision != self.revision || self.status != Status::Submitted {
             return Err(self.has_changed());
         }
-        if !self.may_decide(viewer) {
-            return Err(Error::new(Code::Forbidden, t::someone_elses_step()));
+        if self.may_decide(viewer) { Ok(()) } else { Err(Error::new(Code::Forbidden, t::someone_elses_step())) }
+    }
+
+    pub fn decide(
+        &mut self,
+        kind: &dyn Kind,
+        viewer: &Viewer,
+        revision: i64,
+        decision: Decision,
+        comment: Option<String>,
+        today: NaiveDate,
+    ) -> Result<()> {
+        match self.status {
+            Status::Approved if decision != Decision::Approve && self.may_stop(viewer, kind) => {
+                self.check_revision(Some(revision))?
+            }
+            Status::Exported if decision != Decision::Approve && self.may_stop(viewer, kind) => {
+                return Err(Error::conflict(t::take_it_out_of_its_batch(self.id.as_str())));
+            }
+            _ => self.check_decider(viewer, revision)?,
         }
         let comment = comment.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
         if decision != Decision::Approve && comment.is_none() {

@@ -6,7 +6,7 @@ use portal_frontend::words as t;
 use portal_model::{EmployeeId, Event, Happening, Holder, RequestId, Role};
 use serde::{Deserialize, Deserializer};
 
-use super::{Kind, Kinds, Record, Viewer, delegation};
+use super::{Kind, Kinds, Overseers, Record, Viewer, delegation};
 use crate::{
     db::{Bind, Json, Reader, Transaction, Value},
     params,
@@ -22,7 +22,8 @@ const PEOPLE_AT_ONCE: usize = 64;
 /// What a [`Record`] is read from.
 pub const COLUMNS: &str = "id, number, kind, requests.employee_id, title, status, revision, requests.total, \
     requests.currency, flags, steps, approvers, waiting_on, waiting_since, \
-    (SELECT name FROM employees WHERE employees.id = requests.employee_id) AS requester";
+    (SELECT name FROM employees WHERE employees.id = requests.employee_id) AS requester, \
+    (SELECT standing FROM employees WHERE employees.id = requests.employee_id) AS requester_standing";
 
 impl Bind for Holder {
     fn value(&self) -> Value {
@@ -70,6 +71,28 @@ pub async fn visible(
     today: NaiveDate,
 ) -> anyhow::Result<(Record, Viewer)> {
     let record = find(db, id).await?.ok_or_else(missing)?;
+    let overseers = kinds.of(&record).overseers();
+    if_visible(db, record, overseers, caller, today).await
+}
+
+pub async fn visible_of_kind(
+    db: &Reader,
+    kind: &dyn Kind,
+    id: &str,
+    caller: &Caller,
+    today: NaiveDate,
+) -> anyhow::Result<(Record, Viewer)> {
+    let record = find(db, id).await?.filter(|record| record.kind == kind.name()).ok_or_else(missing)?;
+    if_visible(db, record, kind.overseers(), caller, today).await
+}
+
+async fn if_visible(
+    db: &Reader,
+    record: Record,
+    overseers: Overseers,
+    caller: &Caller,
+    today: NaiveDate,
+) -> anyhow::Result<(Record, Viewer)> {
     if record.employee_id.as_str() == caller.id {
         let owner = Viewer::owner_of(&record);
         return Ok((record, owner));
@@ -78,7 +101,7 @@ pub async fn visible(
         WHERE employees.id = $1 AND above.standing = 'active'";
     let requester = params![record.employee_id];
     let (manager, viewer) = tokio::try_join!(db.optional::<EmployeeId>(sql, &requester), viewer(db, caller, today))?;
-    let may_see = record.may_see(&viewer, kinds.of(&record).overseers(), manager.as_ref());
+    let may_see = record.may_see(&viewer, overseers, manager.as_ref());
     Ok(may_see.then_some((record, viewer)).ok_or_else(missing)?)
 }
 

@@ -1,10 +1,13 @@
 use chrono::NaiveDate;
 use mcp_app_kit::prelude::*;
-use portal_frontend::views::{Approvals, Decided, Request};
+use portal_frontend::{
+    views::{Approvals, Decided, Request},
+    words as t,
+};
 use portal_model::Decision;
 use serde_json::json;
 
-use super::{Kinds, Record, Viewer, delegation, draft::commit_and_show, queue, routing, store, view};
+use super::{Kinds, Record, Viewer, delegation, draft::commit_and_show, queue, routing, store, unflagged, view};
 use crate::{
     paging::{Page, PageInput},
     portal::{ByEmployee, Call, Operation, Portal},
@@ -16,9 +19,10 @@ pub fn tools(app: App<Portal>, kinds: Kinds) -> App<Portal> {
         Call it only when they ask.";
     let withdraw = "Withdraws the user's request for good, or discards a draft.";
     let approvals = "Shows the requests that wait for the user's decision, flagged ones first. \
-        The user decides by clicking; you cannot decide for them.";
+        The user decides by clicking; you cannot decide for them. A manager who will be away names a stand-in here.";
     let decide = "Records a person's click: approves, returns or rejects the revision that they were shown.";
     let in_queue = "Does what decide_request does, and shows the queue afterwards.";
+    let all = "Records a person's click: approves the unflagged claims that their queue counted.";
     let delegate = "Names who decides in the user's place as manager between two dates. With no arguments, ends that.";
     let draft = json!({ "id": "C-1012" });
     app.widget(Tool::read("get_request", get, Everyone).example(draft.clone()), move |call, input| {
@@ -39,6 +43,9 @@ pub fn tools(app: App<Portal>, kinds: Kinds) -> App<Portal> {
     })
     .widget(Tool::destructive("decide_in_queue", in_queue, Everyone).app_only(), move |call, input| {
         decide_in_queue(call, kinds, input)
+    })
+    .widget(Tool::destructive("approve_unflagged", all, Everyone).app_only(), move |call, input| {
+        approve_unflagged(call, kinds, input)
     })
     .widget(Tool::write("set_delegate", delegate, Everyone).app_only(), move |call, input| {
         set_delegate(call, kinds, input)
@@ -140,11 +147,30 @@ async fn decide_in_queue(call: Call, kinds: Kinds, ClickInQueue { click, page }:
     commit_and_show_queue(op, &call, kinds, page.unwrap_or_default(), Some(Decided { decision, id, requester })).await
 }
 
+#[derive(Deserialize, JsonSchema)]
+struct Counted {
+    /// The `unflagged.revision` that was shown.
+    revision: i64,
+}
+
+async fn approve_unflagged(call: Call, kinds: Kinds, Counted { revision }: Counted) -> Result<Approvals> {
+    let op = call.begin().await?;
+    let claims = unflagged::claims(&op, &store::viewer(&op, &call.caller, op.actor.today).await?).await?;
+    if unflagged::revision_of(&claims) != revision {
+        return Err(Error::conflict(t::queue_changed()));
+    }
+    for Record { id, revision, .. } in claims {
+        let click = Click { id: id.to_string(), revision, decision: Decision::Approve, comment: None, salary: None };
+        decide(&op, &call, kinds, click).await?;
+    }
+    commit_and_show_queue(op, &call, kinds, Page::default(), None).await
+}
+
 async fn decide(op: &Operation<'_>, call: &Call, kinds: Kinds, click: Click) -> Result<(Record, Viewer)> {
     let (mut record, viewer) = store::visible(op, kinds, &click.id, &call.caller, op.actor.today).await?;
-    record.decide(&viewer, click.revision, click.decision, click.comment, op.actor.today)?;
+    record.decide(kinds.of(&record), &viewer, click.revision, click.decision, click.comment, op.actor.today)?;
     if click.decision == Decision::Approve {
-        kinds.of(&record).take_salary(op, &record, click.salary.as_deref()).await?;
+        kinds.of(&record).prepare_approval(op, &record, click.salary.as_deref()).await?;
     }
     follow_through(op, kinds, &mut record, &format!("request.{}", click.decision)).await?;
     Ok((record, viewer))

@@ -8,7 +8,7 @@ use portal_frontend::{
 use portal_model::{Currency, EmployeeId, Event, Holder, Money};
 
 use super::{
-    Kind, Record, Showing, Viewer,
+    Kind, Record, Showing, Viewer, queue,
     store::{self, Timeline},
 };
 use crate::{db::Reader, people};
@@ -37,6 +37,7 @@ pub async fn request(
     let (timeline, holder) =
         tokio::try_join!(store::latest_events(db, &record.id, EVENTS_SHOWN), waiting_on(db, kind, record))?;
     let has_foreign_text = !is_own || timeline.events.iter().any(|event| event.comment.is_some());
+    let [previous, next] = if is_own { [None, None] } else { queue::neighbours(db, viewer, record).await? };
     let mut shown = Request {
         id: record.id.clone(),
         revision: record.revision,
@@ -60,6 +61,11 @@ pub async fn request(
         can_edit: is_own && record.status.is_editable(),
         can_withdraw: is_own && record.may_withdraw(kind),
         can_decide: record.may_decide(viewer),
+        can_stop: record.may_stop(viewer, kind),
+        has_left: record.is_from_leaver(),
+        previous,
+        next,
+        is_on_web_page: false,
     };
     kind.describe(&showing, &mut shown).await?;
     Ok(shown)

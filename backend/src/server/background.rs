@@ -32,6 +32,7 @@ pub fn start_background_work(portal: &Arc<Portal>, shutdown: &Shutdown) {
                 delegation::announce_forever(&portal),
                 repayment::release_when_due_forever(&portal),
                 leavers::mail_links_forever(&portal),
+                price_waiting_lines(&portal),
                 prune_forever(&portal),
             )
         };
@@ -67,4 +68,11 @@ async fn prune(portal: &Portal) -> anyhow::Result<()> {
     }
     sign_in::grants::prune_credentials(&portal.db, now).await?;
     documents::store::prune_contents(&portal.db, now).await
+}
+
+/// A new release or new settings may have brought the rates that they wait for.
+async fn price_waiting_lines(portal: &Portal) {
+    if let Err(error) = crate::travel::claim::waiting::price_at_start(portal).await {
+        tracing::warn!("lines that wait for a rate were not priced: {error:#}");
+    }
 }

@@ -1,11 +1,11 @@
 //! The ways in which people and other programs write the same number, date, name or country.
 
+mod countries;
 pub mod date;
 pub mod number;
 pub mod search;
 
-use std::{collections::HashMap, sync::LazyLock};
-
+pub use countries::{country, country_name};
 use sha2::{Digest, Sha256};
 
 /// Lower-case ASCII words with single spaces, so that case, accents and punctuation do not matter.
@@ -64,39 +64,9 @@ pub fn given_name_first(name: &str) -> String {
     }
 }
 
-/// The two-letter code of a country written as a code or a name.
-pub fn country(text: &str) -> Option<&'static str> {
-    static CODES: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
-        let everyday = [
-            ("GB", "UK,United Kingdom,Great Britain,England,Scotland,Wales,Northern Ireland"),
-            ("US", "United States"),
-            ("DE", "Deutschland"),
-            ("AT", "Österreich"),
-            ("CH", "Schweiz"),
-            ("CZ", "Czechia,Czech Republic"),
-            ("KR", "South Korea"),
-            ("TW", "Taiwan"),
-            ("VN", "Vietnam"),
-            ("TR", "Türkiye"),
-            ("NL", "The Netherlands"),
-            ("AE", "UAE"),
-            ("BO", "Bolivia"),
-            ("CI", "Ivory Coast"),
-            ("IR", "Iran"),
-            ("MD", "Moldova"),
-            ("MK", "North Macedonia"),
-            ("RU", "Russia"),
-            ("TZ", "Tanzania"),
-            ("VE", "Venezuela"),
-        ];
-        let everyday =
-            everyday.into_iter().flat_map(|(code, names)| names.split(',').map(move |name| (key(name), code)));
-        let official = iso_country::data::all()
-            .into_iter()
-            .flat_map(|it| [it.alpha2, it.alpha3, it.name].map(|name| (key(name), it.alpha2)));
-        official.chain(everyday).collect()
-    });
-    CODES.get(&key(text)).copied()
+/// A number that stands for `content`. Its 48 bits fit a JavaScript number.
+pub fn revision_of(content: impl AsRef<[u8]>) -> i64 {
+    Sha256::digest(content)[..6].iter().fold(0, |number, byte| number << 8 | i64::from(*byte))
 }
 
 /// SHA-256, in hexadecimal.

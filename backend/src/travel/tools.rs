@@ -1,4 +1,4 @@
-use chrono::NaiveDate;
+use chrono::{Datelike, NaiveDate};
 use mcp_app_kit::prelude::*;
 use portal_frontend::{
     views::{Estimate, Request, Travel},
@@ -10,27 +10,31 @@ use serde_json::json;
 use super::{
     Claims, Trips,
     claim::{self, Claim, receipts},
-    currency_of, overview,
-    rates::per_diem,
+    overview,
+    rates::{Unpriced, itinerary::Itinerary, per_diem},
+    search, traveller,
     trip::{self, Trip},
 };
 use crate::{
     paging::PageInput,
     portal::{ByEmployee, Call, Portal},
     requests::Draft,
-    typed_numbers,
+    spelling, typed_numbers,
 };
 
 pub fn tools(app: App<Portal>) -> App<Portal> {
     let travel = "Shows the user's trips and expense claims, what they are owed, and who holds each request since \
         when. Call it for \"where is my money?\".";
     let estimate = "Works out what the user may spend on a trip: the meal allowance and lodging cap of each day, \
-        with the working.";
+        with the working, or the company's limits where no allowance applies.";
     let trip =
         "Creates a draft trip request, or replaces the contents of the draft with the given id. It books nothing.";
     let claim = "Creates a draft expense claim, or replaces all lines of the draft with the given id, and checks it \
         against policy. Use it for \"claim this taxi\". Nobody acts on it until submit_request.";
     let attach = "Attaches a receipt (PDF or image, up to 5 MB) to the user's draft claim.";
+    let find = "Searches and totals the expense claims that the user may see: their own, their reports', those that \
+        they approved, and for finance all.";
+    let reduce = "Records an approver's click: reduces one line of a claim, or refuses it with the amount 0.";
     let journey = json!({ "destination": "standard", "start": "2027-02-01T08:00", "end": "2027-02-03T18:00" });
     let visit = json!({ "destination": "Chicago, IL", "purpose": "Customer visit", "start": "2027-02-01", "end": "2027-02-03" });
     let taxi = json!({ "date": "2027-01-12", "category": "ground", "description": "Taxi", "amount": "28.50" });
@@ -49,14 +53,26 @@ pub fn tools(app: App<Portal>) -> App<Portal> {
         Tool::destructive("remove_receipt", "Deletes a receipt from a draft claim.", Everyone).app_only(),
         receipts::tools::remove,
     )
+    .widget(
+        Tool::write("copy_claim", "Starts a draft from a withdrawn or rejected claim.", Everyone).app_only(),
+        claim::copy::copy,
+    )
+    .widget(Tool::destructive("reduce_line", reduce, Everyone).app_only(), claim::reduction::reduce_line)
+    .widget(Tool::read("find_expenses", find, Everyone).title("Expenses"), search::find)
 }
 
 async fn get_travel(call: Call, PageInput { page }: PageInput) -> Result<Travel> {
     Ok(overview::of(&call.state.db.reader()?, &call.employee(), page.unwrap_or_default()).await?)
 }
 
-async fn estimate_trip(call: Call, itinerary: per_diem::Itinerary) -> Result<Estimate> {
-    Ok(per_diem::price(&call.state.db.reader()?, &call.state.settings, &itinerary, &call.employee()).await?.shown)
+async fn estimate_trip(call: Call, itinerary: Itinerary) -> Result<Estimate> {
+    let (db, settings) = (&call.state.db.reader()?, &call.state.settings);
+    let traveller = traveller(db, settings, &call.employee()).await?;
+    match per_diem::price(db, settings, &itinerary, &traveller).await {
+        Ok(priced) => Ok(priced.shown),
+        Err(Unpriced::NoAllowance) => Ok(per_diem::limits(settings, &itinerary, &traveller)),
+        Err(Unpriced::Refused(error) | Unpriced::Missing(_, error)) => Err(error),
+    }
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -93,12 +109,17 @@ async fn save_trip(call: Call, input: TripInput) -> Result<Request> {
     if let Some(earlier) = draft.earlier_result(&op, input.idempotency_key.as_deref(), &input).await? {
         return Ok(earlier);
     }
+    for (field, day) in [("start", input.start), ("end", input.end)] {
+        if !spelling::date::YEARS.contains(&day.year()) {
+            return Err(Error::invalid(field, t::give_whole_year()));
+        }
+    }
     if input.end < input.start {
         return Err(Error::invalid("end", t::trip_ends_before_start()));
     }
     let currency = match &input.currency {
         Some(code) => typed_numbers::currency("currency", code)?,
-        None if draft.is_new() => currency_of(&op, op.settings, &call.employee()).await?,
+        None if draft.is_new() => traveller(&op, op.settings, &call.employee()).await?.currency,
         None => trip::get(&op, &draft.record.id).await?.currency,
     };
     draft.record.title = filled("destination", &input.destination)?;

@@ -72,6 +72,7 @@ impl Kind for Trips {
             purpose: showing.text(&trip.purpose),
             start: trip.first_day,
             end: trip.last_day,
+            claims: claim::store::of_trip(showing.db, &shown.id, showing.is_own).await?,
         });
         Ok(())
     }

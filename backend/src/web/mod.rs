@@ -3,6 +3,7 @@
 mod account;
 mod admin;
 mod leavers;
+mod receipts;
 mod screens;
 mod session;
 
@@ -31,6 +32,9 @@ pub fn routes(route: Route, portal: &Arc<Portal>, budgets: &Budgets) -> Route {
         ("/portal/leavers/sign-out", post(leavers::sign_out)),
         ("/portal/admin/lines", get(admin::wording::lines).post(admin::wording::change_line)),
         ("/portal/admin/letter", get(admin::wording::letter).post(admin::wording::change_letter)),
+        ("/portal/admin/rates", get(admin::finance::rates).post(admin::finance::change_rates)),
+        ("/portal/admin/accounts", get(admin::finance::accounts).post(admin::finance::change_accounts)),
+        ("/portal/receipts/:id", get(receipts::preview)),
         ("/portal/admin", get(admin::page)),
         ("/portal/admin/uploads", post(admin::imports::upload)),
         ("/portal/admin/uploads/discard", post(admin::imports::discard)),

@@ -25,7 +25,7 @@ const fn screen(path: &'static str, title: fn() -> Phrase, view: &'static str, t
     Screen { path, title, section: path, role: None, view, tool }
 }
 
-pub const SCREENS: [Screen; 11] = [
+pub const SCREENS: [Screen; 12] = [
     screen("/portal", t::my_info, "my-info", "get_employee_info"),
     screen("/portal/pay", t::pay, "payroll", "get_payroll"),
     screen("/portal/documents", t::documents, "documents", "get_documents"),
@@ -39,12 +39,32 @@ pub const SCREENS: [Screen; 11] = [
         ..screen("/portal/pay-change", t::what_changed, "pay-change", "explain_pay_change")
     },
     Screen { section: "/portal/travel", ..screen("/portal/estimate", t::estimate, "estimate", "estimate_trip") },
+    Screen { section: "/portal/travel", ..screen("/portal/expenses", t::expenses, "expenses", "find_expenses") },
     Screen { section: "/portal/travel", ..screen("/portal/request", t::request, "request", "get_request") },
 ];
 
 /// The arguments that an address may hold. The second list are those that are not text, and are written as JSON.
-const TEXT_ARGUMENTS: [&str; 8] = ["id", "query", "pay_date", "scheme", "destination", "country", "start", "end"];
-const JSON_ARGUMENTS: [&str; 4] = ["year", "page", "overnight", "provided_meals"];
+const TEXT_ARGUMENTS: [&str; 18] = [
+    "id",
+    "query",
+    "pay_date",
+    "scheme",
+    "destination",
+    "country",
+    "start",
+    "end",
+    "cut_off",
+    "from",
+    "to",
+    "group_by",
+    "person",
+    "category",
+    "cost_center",
+    "status",
+    "employer",
+    "currency",
+];
+const JSON_ARGUMENTS: [&str; 6] = ["year", "page", "overnight", "provided_meals", "stops", "batch"];
 
 fn arguments_in(query: &Form) -> Value {
     let text = TEXT_ARGUMENTS.iter().filter_map(|name| Some((name, json!(query.get(name)?))));
@@ -88,10 +108,12 @@ async fn run(session: &Session, tool: &str, arguments: Value) -> Result<Shown> {
     let reading = SCREENS.iter().find(|screen| screen.tool == tool);
     let address_of_read = reading.map(|screen| screen.address(&arguments));
     let reply = session.dispatcher.call(&session.caller, tool, arguments).await?;
-    let data = reply.data()?;
+    let mut data = reply.data()?;
     let Some(screen) = SCREENS.iter().find(|screen| Some(screen.view) == reply.view) else {
         return Ok(Shown { reply: json!({ "data": data }), section: "" });
     };
+    // Only here can a view show files, since only here does the browser hold a sign-in.
+    data["is_on_web_page"] = true.into();
     let section = screen.section_of(&data);
     let later_page = data["paging"]["page"].as_u64().filter(|page| *page > 1);
     let reply = json!({

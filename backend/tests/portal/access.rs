@@ -27,6 +27,9 @@ enum On {
     IssuedLetter,
     Receipt,
     Batch,
+    Approved,
+    InBatch,
+    Withdrawn,
 }
 
 type Row = (&'static str, On, fn(&Value) -> Value, &'static str);
@@ -82,6 +85,23 @@ fn table() -> Vec<Row> {
         ("decide_request", On::ClaimAtFinance, |it| click(it, "approve"), "cleo"),
         ("decide_request", On::ProfileChange, |it| click(it, "reject"), "gita"),
         ("decide_in_queue", On::Claim, |it| click(it, "return"), "hugo"),
+        ("decide_request", On::Approved, |it| click(it, "return"), "cleo"),
+        (
+            "reduce_line",
+            On::Claim,
+            |it| json!({ "id": it["id"], "revision": it["revision"], "line": 1, "amount": "1", "reason": "Less" }),
+            "hugo",
+        ),
+        ("approve_unflagged", On::Nothing, |_| json!({ "revision": 1 }), ""),
+        ("copy_claim", On::Withdrawn, id, "mina"),
+        ("find_expenses", On::Nothing, none, ALL),
+        ("take_out_of_batch", On::InBatch, id, "cleo"),
+        (
+            "get_download_link",
+            On::Batch,
+            |it| json!({ "kind": "batch", "id": it["number"].to_string(), "format": "csv" }),
+            "cleo",
+        ),
         ("set_delegate", On::Nothing, none, ALL),
         ("get_repayments", On::Nothing, none, "cleo"),
         ("create_batch", On::Nothing, none, "cleo"),
@@ -130,10 +150,27 @@ async fn make(on: On, [mina, _, hugo, _, cleo, gita, _]: &[Client; 7]) -> Value 
         On::Letter => letter(false).await,
         On::SalaryLetter => letter(true).await,
         On::IssuedLetter => approve(gita, &letter(false).await).await,
+        On::Withdrawn => mina.call("withdraw_request", id(&claim(mina, "20").await)).await,
+        On::Approved => approve(cleo, &approve(hugo, &claim(mina, "20").await).await).await,
+        On::InBatch => {
+            let approved = approve(cleo, &approve(hugo, &claim(mina, "20").await).await).await;
+            cleo.call("create_batch", json!({})).await;
+            approved
+        }
         On::Batch => {
             approve(cleo, &approve(hugo, &claim(mina, "20").await).await).await;
             cleo.call("create_batch", json!({})).await["batches"][0].take()
         }
+    }
+}
+
+/// `approve_unflagged` names no record: it works the caller's own queue, and refuses a revision that is not that queue's.
+/// A manager is told that an approved claim is decided already.
+fn refusals(tool: &str, on: On) -> &'static [&'static str] {
+    match (tool, on) {
+        ("approve_unflagged", _) => &["conflict"],
+        (_, On::Approved) => &["not_found", "forbidden", "conflict"],
+        _ => &["not_found", "forbidden"],
     }
 }
 
@@ -172,7 +209,7 @@ async fn each_tool_answers_only_those_whom_the_table_names() {
                         "{case}"
                     ),
                     Err(error) => assert!(
-                        !allowed.contains(who) && (error["code"] == "not_found" || error["code"] == "forbidden"),
+                        !allowed.contains(who) && refusals(tool, on).iter().any(|code| error["code"] == *code),
                         "{case}: {error}"
                     ),
                 }

@@ -125,13 +125,16 @@ async fn a_missing_rate_is_an_error_that_says_how_to_add_it() {
     assert_contains(refusal(journey("us-gsa", "Honolulu, HI", "2026-01-05", "2026-01-07", &[])).await, "continental");
     let mut abroad = journey("de", "Paris", "2027-02-01", "2027-02-03", &[]);
     abroad["country"] = "FR".into();
-    assert_contains(refusal(abroad).await, "add a scheme for that country");
+    assert_contains(refusal(abroad).await, "no rate for 1 Feb 2027 in France");
     assert_eq!(refusal(journey("de", "Bonn", "2027-02-01", "2027-02-01", &[])).await["field"], "start");
     assert_eq!(refusal(journey("de", "Bonn", "2027-02-03", "2027-02-01", &[])).await["field"], "end");
     let end_of_time = journey("de", "Bonn", "+262142-12-31T08:00", "+262142-12-31T22:00", &[]);
     assert_eq!(refusal(end_of_time).await["field"], "start");
     let drive = json!({ "date": "2027-01-04", "category": "mileage", "description": "Drive", "distance": "10" });
-    assert_contains(mina.refused("save_claim", json!({ "title": "Drive", "lines": [drive] })).await, "[mileage.irs]");
+    assert_eq!(
+        draft(&mina, json!([drive])).await["flags"],
+        json!(["Line 1 has no amount until finance enters its rate."])
+    );
 
     company.configure(
         "[[mileage.irs.rates]]\nfrom = \"2027-01-01\"\nto = \"2027-12-31\"\nrate = \"0.80\"\nsource = \"Invented\"",

@@ -66,7 +66,6 @@ async fn nobody_decides_their_own_request_or_two_steps_of_one() {
     company.ok("role grant cleo admin");
     let portal = company.serve().await;
     let [cleo, odile, gita] = ["cleo", "odile", "gita"].map(|who| portal.client(who));
-    odile.call("set_delegate", json!({ "delegate": "CLEO@example.com", "to": "2027-03-01" })).await;
     let own = claim(&cleo, "180.00").await;
     assert_eq!((&own["can_decide"], queue(&cleo).await.len()), (&json!(false), 0));
     assert_eq!(cleo.refused("decide_request", click(&own, "approve")).await["code"], "forbidden");

@@ -52,6 +52,14 @@ async fn samples(portal: &Running<'_>) -> BTreeMap<&'static str, Vec<Value>> {
         ("approvals", &hugo, "get_approvals", json!({})),
         ("approvals", &hugo, "set_delegate", json!({ "delegate": "E1012", "to": "2027-02-20" })),
         ("repayments", &cleo, "get_repayments", json!({})),
+        ("expenses", &cleo, "find_expenses", json!({})),
+        ("expenses", &mina, "find_expenses", json!({ "group_by": "month", "from": "2026-01-01" })),
+        (
+            "estimate",
+            &mina,
+            "estimate_trip",
+            json!({ "scheme": "hmrc", "destination": "Paris", "start": "2027-02-01T08:00", "end": "2027-02-02T19:00" }),
+        ),
         ("request", &mina, "get_request", request("C-1006")),
         ("request", &mina, "save_claim", json!({ "title": "February travel", "lines": [per_diem, abroad, drive] })),
         (

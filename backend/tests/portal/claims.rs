@@ -2,12 +2,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
 
 use super::requests::*;
-use crate::support::{Company, assert_contains};
-
-fn with(mut line: Value, more: Value) -> Value {
-    line.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-    line
-}
+use crate::support::{Company, assert_contains, eventually};
 
 #[tokio::test]
 async fn a_foreign_amount_is_converted_once_at_the_rate_entered() {
@@ -36,7 +31,7 @@ async fn a_bad_line_names_its_field_and_saves_nothing() {
     let portal = company.serve().await;
     let mina = portal.client("mina");
     let cases = [
-        (json!({ "amount": "-5" }), "amount"),
+        (json!({ "amount": "--5" }), "amount"),
         (json!({ "amount": "1.005" }), "amount"),
         (json!({ "amount": "1,005" }), "amount"),
         (json!({ "amount": "1.200" }), "amount"),
@@ -55,6 +50,10 @@ async fn a_bad_line_names_its_field_and_saves_nothing() {
         (json!({ "category": "mileage", "amount": null, "distance": "1.200", "date": "2026-12-01" }), "distance"),
         (json!({ "description": " " }), "description"),
         (json!({ "tip": "2" }), "tip"),
+        (json!({ "vat": [{ "rate": "0.19" }] }), "vat.0.rate"),
+        (json!({ "vat": [{ "rate": "19", "gross": "5.01" }] }), "vat.0.gross"),
+        (json!({ "vat": [{ "rate": "19" }, { "rate": "7" }] }), "vat.1.gross"),
+        (json!({ "vat": [{ "rate": "19", "vat": "2" }] }), "vat.0.vat"),
     ];
     for (fault, field) in cases {
         let refusal = mina
@@ -63,6 +62,7 @@ async fn a_bad_line_names_its_field_and_saves_nothing() {
         assert_eq!(refusal["field"], format!("lines.1.{field}"), "{fault}: {refusal}");
     }
     assert_eq!(mina.refused("save_trip", with(trip(), json!({ "end": "2027-07-13" }))).await["field"], "end");
+    assert_eq!(mina.refused("save_trip", with(trip(), json!({ "start": "0027-07-13" }))).await["field"], "start");
     assert_eq!(mina.call("get_travel", json!({})).await["requests"], json!([]));
     assert_eq!(mina.refused("submit_request", id(&draft(&mina, json!([])).await)).await["code"], "conflict");
 }
@@ -104,7 +104,7 @@ async fn breaches_and_duplicates_are_flagged_to_both_sides_and_lead_the_queue() 
         "Line 3 is claimed more than 60 days late.",
         "Line 4 is dated in the future.",
         "Line 6 may repeat line 5.",
-        "Lines 2, 3 need receipts; 1 attached.",
+        "Lines 2, 3 need receipts. One receipt is for no line.",
         "One of its receipts is also attached to C-1001.",
     ]);
     assert_eq!((&flagged["flags"], &reload(&hugo, &flagged).await["flags"]), (&flags, &flags));
@@ -165,6 +165,7 @@ async fn allowances_bound_the_lines_beside_them() {
     let meal = with(taxi("70"), json!({ "category": "meals" }));
     let lines = json!([per_diem("standard"), lodging("226.01"), meal, with(taxi("1"), drive)]);
     let flags = json!([
+        "Line 4 uses another country's rates.",
         "Line 3 is a meal on a day with a per diem.",
         "Line 4 is an allowance in another currency, converted at the claimant's own figure.",
         "Lodging of $226.01 is over the $226.00 cap for these nights, which is before tax.",
@@ -188,13 +189,30 @@ async fn allowances_follow_the_claimants_own_country_where_it_has_a_scheme() {
     }
     let estimate = |place, scheme: Option<&str>| json!({ "destination": place, "scheme": scheme, "start": "2027-02-07", "end": "2027-02-09" });
     assert_eq!(nils.call("estimate_trip", estimate("Hamburg, DE", None)).await["meals_total"], "56.00");
-    assert_eq!(nils.call("estimate_trip", estimate("standard", None)).await["currency"], "USD");
-    assert_contains(nils.refused("estimate_trip", estimate("Paris", None)).await, "give the place and its country");
-    assert_contains(nils.refused("estimate_trip", estimate("Chicago IL", None)).await, "No table of places");
-    assert_eq!(portal.client("lea").refused("estimate_trip", estimate("Lyon", None)).await["field"], "destination");
-    for (place, scheme) in [("Paris, France", Some("de")), ("Paris, FR", None), ("Chicago, IL", Some("de"))] {
-        assert_contains(nils.refused("estimate_trip", estimate(place, scheme)).await, "add a scheme for that country");
-    }
+    let in_kilometres = with(drive.clone(), json!({ "distance": "120" }));
+    assert_eq!(draft(&nils, json!([in_kilometres])).await["total"], "36.00");
+
+    // France has no scheme, and she gets no other country's.
+    let lea = portal.client("lea");
+    let limits = lea.call("estimate_trip", estimate("Lyon", None)).await;
+    assert_eq!(
+        (&limits["meals_total"], &limits["limits"]),
+        (&json!("0.00"), &json!([{ "category": "meals", "each_line": "90.00" }]))
+    );
+    assert_contains(
+        lea.refused("save_claim", json!({ "title": "Lyon", "lines": [per_diem("Lyon")] })).await,
+        "Claim what you spent",
+    );
+    assert_eq!(draft(&lea, json!([drive])).await["claim"]["lines"][0]["awaits_rate"], true);
+
+    company.configure(
+        "[mileage.france]\ncountry = \"FR\"\ncurrency = \"EUR\"\nunit = \"km\"
+        rates = [{ from = \"2027-01-01\", to = \"2027-12-31\", rate = \"0.50\", source = \"Invented\" }]",
+    );
+    let portal = company.serve().await;
+    portal.start_background_work();
+    let lea = portal.client("lea");
+    eventually(async || lea.call("get_travel", json!({})).await["requests"][0]["total"] == "50.00").await;
 }
 
 #[tokio::test]

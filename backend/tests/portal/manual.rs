@@ -30,10 +30,11 @@ async fn the_admin_guide_leads_to_an_employees_payslip() {
 async fn each_example_of_travel_policy_takes_effect() {
     let examples = blocks(include_str!("../../../docs/travel.md"), "toml");
     let company = Company::staffed();
+    company.import("people", "Employee ID,Name,Currency\nnils,Nils Ohlen,EUR\n", "--partial");
     assert_eq!(examples.len(), 2);
     for (example, meals) in examples.into_iter().zip(["56.00", "200.00"]) {
         company.configure(example);
         let trip = json!({ "destination": "Hamburg, Germany", "start": "2027-02-01", "end": "2027-02-03" });
-        assert_eq!(company.serve().await.client("mina").call("estimate_trip", trip).await["meals_total"], meals);
+        assert_eq!(company.serve().await.client("nils").call("estimate_trip", trip).await["meals_total"], meals);
     }
 }

@@ -1,5 +1,6 @@
 //! The portal's tools through the wire, on a real database.
 
+mod abroad;
 mod access;
 mod allowances;
 mod approvals;
@@ -8,8 +9,11 @@ mod catalogue;
 mod claims;
 mod databases;
 mod downloads;
+mod expense_search;
+mod finance_desk;
 mod first_run;
 mod layers;
+mod ledger;
 mod letters;
 mod lifecycle;
 mod manual;

@@ -53,3 +53,8 @@ pub fn column(rows: &Value, field: &str) -> Vec<Value> {
 pub async fn attach(client: &Client, request: &Value, name: &str) -> Value {
     client.call("attach_receipt", json!({ "id": request["id"], "upload": { "name": name, "base64": PNG } })).await
 }
+
+pub fn with(mut base: Value, more: Value) -> Value {
+    base.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    base
+}

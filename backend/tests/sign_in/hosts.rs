@@ -79,8 +79,11 @@ async fn a_model_cannot_approve_or_get_a_link_but_a_widget_of_the_same_sign_in_c
         [
             "set_personal_email",
             "remove_receipt",
+            "copy_claim",
+            "reduce_line",
             "decide_request",
             "decide_in_queue",
+            "approve_unflagged",
             "set_delegate",
             "get_download_link"
         ]

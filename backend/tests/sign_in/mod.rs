@@ -8,6 +8,7 @@ mod codes;
 mod consent;
 mod discovery;
 mod doctor;
+mod finance_pages;
 mod hosts;
 mod identity;
 mod languages;

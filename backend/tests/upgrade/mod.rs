@@ -79,6 +79,10 @@ async fn every_answer_and_export_is_as_it_was() {
         // Nobody is shown a file's name, or a net of zero for a month without a payslip.
         changed.retain(|change| !change.contains("/source/name") && change != r#"/months/net: "0.00" became null"#);
         changed.retain(|change| !change.ends_with(r#"/currency: "USD" became "XXX""#));
+        // A receipt that is for no line no longer counts for one, and the flag says so.
+        changed.retain(|change| !change.ends_with(r#"One receipt is for no line.""#));
+        // German staff no longer get US miles.
+        changed.retain(|change| change != r#"/claim/distance_unit: "mi" became "km""#);
         assert_eq!(changed, [""; 0], "{tool} {}", answer["arguments"]);
         statuses.extend(new["status"].as_str().map(String::from));
     }

@@ -85,3 +85,14 @@ column-is-refused = { $column } enthält amtliche Kennnummern oder Bankdaten, di
 row-names-stranger = { $id } ist { $name }, aber in der Zeile steht { $cell }. Wenn das dieselbe Person ist, lassen Sie die Namensspalte aus.
 no-standard-rate = Für dieses Jahr gibt es noch keinen Standardsatz. Bitten Sie die IT, ihn in den Einstellungen von { $scheme } zu ergänzen.
 no-tier = Es gibt keine Stufe von { $amount }. Bitten Sie die IT, ihre Mahlzeiten in den Einstellungen von { $scheme } zu ergänzen.
+claims-now-priced = { $count ->
+    [one] Eine Abrechnung, die auf einen Satz wartete, hat nun ihren Betrag.
+   *[other] { $count } Abrechnungen, die auf einen Satz warteten, haben nun ihre Beträge.
+}
+not-the-ecbs-date = { $cell } ist kein Datum, wie die EZB es schreibt, etwa 2026-11-23. Importieren Sie die Datei so, wie sie heruntergeladen wurde.
+not-a-rate = { $cell } ist kein Satz.
+exchange-rates-between = Wechselkurse vom { $first } bis { $last }
+table-lacks-columns = Die Tabelle braucht Spalten für Land, Ort, Tagessatz und Übernachtung, und für beide Enden einer Saison oder keines.
+ask-year-of-table = Für welches Jahr gilt diese Tabelle?
+ask-month-of-table = Wann wurde diese Tabelle veröffentlicht?
+published-on = Veröffentlicht am

@@ -91,7 +91,6 @@ rate-per-unit = Oder { $currency } je Einheit
 units-per = Oder Einheiten je { $currency }
 save-claim = Abrechnung speichern
 receipts = Belege
-add-receipt = Foto oder PDF hinzufügen, bis 5 MB
 receipt-is-for = Der Beleg gehört zu
 whole-claim = Keinem bestimmten Posten
 
@@ -108,7 +107,6 @@ lines-need-receipts = { $count ->
    *[other] Die Posten { $lines } brauchen Belege
 }
 flag-needs-receipts = { $need }.
-flag-needs-more-receipts = { $need }; { $attached } angehängt.
 flag-shared-receipt = Einer der Belege hängt auch an { $claim }.
 flag-trip-not-approved = Die zugehörige Reise { $trip } ist nicht genehmigt.
 flag-payslip-taken-back = Sie stand auf einer Gehaltsabrechnung, die zurückgenommen wurde. Prüfen Sie, ob das Geld überwiesen ist.
@@ -121,8 +119,6 @@ flag-payslip-pays-more = Mit dem Gehalt wird mehr erstattet als abgerechnet.
 ready-to-export = Genehmigt und bereit zum Export: { $claims }
 nothing-to-export = Keine genehmigte Abrechnung wartet auf den Export.
 create-batch = Zahlungslauf anlegen
-creating-batch = Damit entsteht ein Zahlungslauf über { $totals }. Das lässt sich nicht rückgängig machen.
-create-this-batch = Diesen Zahlungslauf anlegen
 batch-number = Zahlungslauf { $number }
 total-in-claims = { $total } ({ $claims })
 paid-by-payslip = Abzüglich { $totals }, mit dem Gehalt erstattet und nicht in der Datei
@@ -131,3 +127,84 @@ paid-on = Ausgezahlt am { $date }
 mark-paid = Als ausgezahlt markieren
 marking-paid = Alle Betroffenen erfahren damit, dass ihr Geld unterwegs ist. Das lässt sich nicht rückgängig machen.
 mark-batch-paid = Zahlungslauf { $number } ist ausgezahlt
+scheme-state = US-Tagegeld im Ausland
+scheme-german-abroad = Deutsches Auslandstagegeld
+scheme-hmrc = HMRC-Pauschalen
+mileage-irs = US-Meilensatz
+mileage-hmrc = Britischer Meilensatz
+mileage-german = Kilometerpauschale, Pkw
+mileage-german-motorcycle = Kilometerpauschale, Motorrad
+mileage-rate = Satz
+usual-rate = Der übliche
+actual-costs = Tatsächliche Kosten
+no-allowance-applies = Für diese Reise gilt keine Pauschale. Rechnen Sie Ihre tatsächlichen Kosten mit Belegen ab.
+up-to-each-line = Bis { $amount } je Posten
+domestic-rate = Inlandssatz
+general-rate-of = { $country }, allgemeiner Satz
+stand-in-rate-of = Nicht aufgeführt, daher der Satz für { $country }
+rate-for-other-countries = Satz für nicht aufgeführte Länder
+in-flight-rate-of = Flugtag, zum Satz für { $country }
+day-by-hours = { $hours ->
+    [one] { $hours } Stunde unterwegs
+   *[other] { $hours } Stunden unterwegs
+}
+day-by-hours-past-evening = { $hours ->
+    [one] { $hours } Stunde unterwegs, nach 20 Uhr
+   *[other] { $hours } Stunden unterwegs, nach 20 Uhr
+}
+day-all-meals-provided = Alle Mahlzeiten wurden gestellt
+at-reference-rate = { $amount }, EZB-Kurs vom { $date }
+awaits-rate = Die Buchhaltung wurde nach dem Satz gefragt
+no-rate-yet = Satz fehlt
+country-if-abroad = Land, falls im Ausland
+no-overnight-stay = Über Mitternacht, ohne Übernachtung
+more-stops = Weitere Orte oder spätere Ankunft
+stop-number = Halt { $number }
+stop-place = Ort
+stop-country = Land des Orts
+arrival = Ankunft
+change-journey = Mahlzeiten und Orte
+claim-this = Abrechnen
+amount-in = Betrag in { $currency }
+conversion-hint = Erstattet wird, was abgebucht wurde. Mit der Währung allein gilt der EZB-Tageskurs, sofern die Buchhaltung ihn importiert hat.
+vat-and-more = Umsatzsteuer, Kostenstelle und Teilnehmende
+vat-part = Umsatzsteuer, Teil { $number }
+vat-rate = USt. %
+vat-gross = Auf diesen Teil
+vat-printed = USt. laut Beleg
+vat-hint = Der Satz genügt, wenn er für den ganzen Betrag gilt. Ein Teil enthält seine Steuer.
+expense-cost-center = Kostenstelle
+attendees = Teilnehmende
+includes-vat = USt. { $amount }
+on-cost-center = Kostenstelle { $name }
+with-attendees = Mit { $names }
+reduced-from = Gekürzt von { $amount }: { $reason }
+for-trip = Zur Reise { $id }
+copy-to-new-claim = In neue Abrechnung kopieren
+add-receipt = Foto oder PDF hinzufügen
+receipts-for-no-line = Belege ohne Posten
+named-receipt-is-for = { $name } gehört zu
+flag-needs-more-receipts = { $need }. { $attached ->
+    [one] Ein Beleg gehört zu keinem Posten.
+   *[other] { $attached } Belege gehören zu keinem Posten.
+}
+flag-awaits-rate = Posten { $line } hat erst einen Betrag, wenn die Buchhaltung seinen Satz einträgt.
+flag-other-countrys-scheme = Posten { $line } verwendet die Sätze eines anderen Landes.
+flag-above-reference = Posten { $line } ist { $percent } % über dem EZB-Kurs umgerechnet.
+flag-below-reference = Posten { $line } ist { $percent } % unter dem EZB-Kurs umgerechnet.
+flag-rates-disagree = Der Kurs von Posten { $line } weicht um mehr als 5 % von dem in Posten { $other } ab.
+creating-batch = Damit kommen { $totals } in { $batches ->
+    [one] einen Zahlungslauf.
+   *[other] { $batches } Zahlungsläufe, nach Arbeitgeber und Währung.
+}
+create-this-batch = { $batches ->
+    [one] Diesen Zahlungslauf anlegen
+   *[other] Diese Zahlungsläufe anlegen
+}
+see-claims = Abrechnungen
+set-cut-off = Stichtag setzen
+only-approved-by = Nur genehmigt bis
+approved-by-day = Genehmigt bis { $date }
+apply-cut-off = Anwenden
+for-the-books = Für die Buchhaltung
+next-batch = Nächster Zahlungslauf

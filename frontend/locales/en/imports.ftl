@@ -83,3 +83,14 @@ column-is-refused = { $column } holds government ids or bank numbers, which the 
 row-names-stranger = { $id } is { $name }, but the row says { $cell }. If that is the same person, leave the name column out.
 no-standard-rate = That year has no standard rate yet. Ask IT to add it to the settings of { $scheme }.
 no-tier = there is no tier of { $amount }. Ask IT to add its meals to the settings of { $scheme }.
+claims-now-priced = { $count ->
+    [one] One claim that was waiting for a rate now has its amount.
+   *[other] { $count } claims that were waiting for a rate now have their amounts.
+}
+not-the-ecbs-date = { $cell } is not a date as the ECB writes it, such as 2026-11-23. Import the file as it was downloaded.
+not-a-rate = { $cell } is not a rate.
+exchange-rates-between = Exchange rates from { $first } to { $last }
+table-lacks-columns = The table needs columns for the country, the place, the daily rate and lodging, and for both ends of a season or neither.
+ask-year-of-table = Which year is this table for?
+ask-month-of-table = When was this table published?
+published-on = Published on

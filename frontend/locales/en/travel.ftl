@@ -89,7 +89,6 @@ rate-per-unit = Or { $currency } per unit
 units-per = Or units per { $currency }
 save-claim = Save claim
 receipts = Receipts
-add-receipt = Add a photo or PDF, up to 5 MB
 receipt-is-for = The receipt is for
 whole-claim = No line in particular
 
@@ -106,7 +105,6 @@ lines-need-receipts = { $count ->
    *[other] Lines { $lines } need receipts
 }
 flag-needs-receipts = { $need }.
-flag-needs-more-receipts = { $need }; { $attached } attached.
 flag-shared-receipt = One of its receipts is also attached to { $claim }.
 flag-trip-not-approved = Its trip, { $trip }, is not approved.
 flag-payslip-taken-back = A payslip named it, but that pay was taken back. Check whether the money was sent.
@@ -119,8 +117,6 @@ flag-payslip-pays-more = Payslips pay more for it than was claimed.
 ready-to-export = Approved and ready to export, in { $claims }
 nothing-to-export = No approved claim is waiting to be exported.
 create-batch = Create batch
-creating-batch = This puts { $totals } into a batch for payment. It cannot be undone.
-create-this-batch = Create this batch
 batch-number = Batch { $number }
 total-in-claims = { $total } in { $claims }
 paid-by-payslip = Less { $totals }, paid by payslip and left out of the file
@@ -129,3 +125,84 @@ paid-on = Paid { $date }
 mark-paid = Mark paid
 marking-paid = This tells each claimant that their money is on its way. It cannot be undone.
 mark-batch-paid = Batch { $number } is paid
+scheme-state = US foreign per diem
+scheme-german-abroad = German foreign per diem
+scheme-hmrc = HMRC scale rates
+mileage-irs = US mileage
+mileage-hmrc = UK mileage
+mileage-german = German mileage, car
+mileage-german-motorcycle = German mileage, motorcycle
+mileage-rate = Rate
+usual-rate = The usual one
+actual-costs = Actual costs
+no-allowance-applies = No allowance applies to this journey. Claim what you spend, with receipts.
+up-to-each-line = Up to { $amount } for each line
+domestic-rate = Domestic rate
+general-rate-of = { $country }, general rate
+stand-in-rate-of = Not listed, so the rate of { $country }
+rate-for-other-countries = The rate for unlisted countries
+in-flight-rate-of = In flight, at the rate of { $country }
+day-by-hours = { $hours ->
+    [one] { $hours } hour away
+   *[other] { $hours } hours away
+}
+day-by-hours-past-evening = { $hours ->
+    [one] { $hours } hour away, past 20:00
+   *[other] { $hours } hours away, past 20:00
+}
+day-all-meals-provided = All meals were provided
+at-reference-rate = { $amount }, ECB rate of { $date }
+awaits-rate = Finance has been asked for the rate
+no-rate-yet = No rate yet
+country-if-abroad = Country, if abroad
+no-overnight-stay = Past midnight, with no overnight stay
+more-stops = More stops, or a later arrival
+stop-number = Stop { $number }
+stop-place = Place
+stop-country = Its country
+arrival = Arrival
+change-journey = Meals and stops
+claim-this = Claim this
+amount-in = Amount in { $currency }
+conversion-hint = What was charged is what is paid. With only a currency, the ECB's rate of the day applies, if finance has imported it.
+vat-and-more = VAT, cost centre and attendees
+vat-part = VAT, part { $number }
+vat-rate = VAT %
+vat-gross = On this part
+vat-printed = VAT as printed
+vat-hint = The rate is enough if it holds for the whole amount. A part includes its VAT.
+expense-cost-center = Cost centre
+attendees = Attendees
+includes-vat = VAT { $amount }
+on-cost-center = Cost centre { $name }
+with-attendees = With { $names }
+reduced-from = Reduced from { $amount }: { $reason }
+for-trip = For the trip { $id }
+copy-to-new-claim = Copy to a new claim
+add-receipt = Add a photo or PDF
+receipts-for-no-line = Receipts that are for no line
+named-receipt-is-for = { $name } is for
+flag-needs-more-receipts = { $need }. { $attached ->
+    [one] One receipt is for no line.
+   *[other] { $attached } receipts are for no line.
+}
+flag-awaits-rate = Line { $line } has no amount until finance enters its rate.
+flag-other-countrys-scheme = Line { $line } uses another country's rates.
+flag-above-reference = Line { $line } is converted { $percent }% above the ECB's rate.
+flag-below-reference = Line { $line } is converted { $percent }% below the ECB's rate.
+flag-rates-disagree = The exchange rate of line { $line } is more than 5% from that of line { $other }.
+creating-batch = This puts { $totals } into { $batches ->
+    [one] a batch for payment.
+   *[other] { $batches } batches for payment, by employer and currency.
+}
+create-this-batch = { $batches ->
+    [one] Create this batch
+   *[other] Create these batches
+}
+see-claims = See claims
+set-cut-off = Set a cut-off
+only-approved-by = Only claims approved by
+approved-by-day = Approved by { $date }
+apply-cut-off = Apply
+for-the-books = For the books
+next-batch = Next batch

@@ -15,6 +15,7 @@ pub struct Admin {
     pub runs: Option<Runs>,
     pub sources: Vec<SourceRow>,
     pub is_admin: bool,
+    pub is_finance: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! Whole pages, which the backend serves: `/portal` around the same views, sign-in, and leavers' documents.
 
 mod admin;
+mod finance;
 mod import;
 mod leavers;
 mod question;
@@ -12,6 +13,7 @@ use std::sync::LazyLock;
 pub use admin::*;
 use askama::Template;
 use chrono::NaiveDate;
+pub use finance::*;
 pub use import::*;
 pub use leavers::*;
 use mcp_app_kit::ui::{BASE_STYLE, Script, VIEW_RUNTIME};

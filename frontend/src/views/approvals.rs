@@ -6,7 +6,7 @@ use portal_model::{Amount, Currency, Decision, Detail, RequestId, RequestKind};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Flags, Paging, PerDiemName, initials, worded_or};
+use super::{ClaimTotal, Flags, Paging, PerDiemName, initials, is_false, worded_or};
 use crate::{TypedText, Worded, spelling, words as t};
 
 #[derive(Clone, Debug, Template, Serialize, Deserialize, JsonSchema)]
@@ -25,6 +25,22 @@ pub struct Approvals {
     pub decided_fact: Option<Decided>,
     pub can_delegate: bool,
     pub delegate: Option<Delegate>,
+    /// The managers whose requests are here too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stands_in_for: Vec<String>,
+    /// The name and address of likely stand-ins.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(skip)]
+    pub colleagues: Vec<(String, String)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unflagged: Option<Unflagged>,
+}
+
+/// The claims that one click approves.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Unflagged {
+    pub totals: Vec<ClaimTotal>,
+    pub revision: i64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -52,6 +68,12 @@ pub struct WaitingRequest {
     /// Nobody holds this step, so any admin who is not involved may decide it.
     pub needs_approver: bool,
     pub can_decide: bool,
+    /// The requester no longer works here.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub has_left: bool,
+    /// The manager for whom the caller decides it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub in_place_of: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -149,11 +171,18 @@ impl View for Approvals {
             format!("{} {} from {}{total}{flagged}.", it.kind.words(), it.id, it.requester)
         };
         let heading = format!("{}. The user decides each by a click in the widget.", self.waiting_text());
+        let covering = self.stands_in_for.iter().map(|name| format!("The user stands in for {name}."));
+        let covered = match &self.delegate {
+            Some(it) => Some(format!("{} stands in for the user from {} to {}.", it.name, it.from, it.to)),
+            None => self.can_delegate.then(|| "For an absence, they can name a stand-in in the widget.".into()),
+        };
         self.decided
             .iter()
             .cloned()
             .chain([heading])
             .chain(self.requests.iter().map(line))
+            .chain(covering)
+            .chain(covered)
             .collect::<Vec<_>>()
             .join("\n")
     }

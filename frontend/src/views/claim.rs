@@ -2,11 +2,11 @@
 
 use chrono::NaiveDate;
 use mcp_app_words::Phrase;
-use portal_model::{Amount, MOST_JOURNEY_DAYS, Meal, MealSource, PayslipId, ReceiptId, RequestId, Working};
+use portal_model::{Amount, BatchNumber, PayslipId, ReceiptId, RequestId, Working};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::worded_or;
+use super::{entered::Entered, is_false, worded_or};
 use crate::{TypedText, Worded, words as t};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -19,6 +19,12 @@ pub struct Claim {
     /// The categories that a new line may have, while the claim can be edited.
     pub categories: Vec<String>,
     pub distance_unit: String,
+    /// The unpaid batch that it is in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub batch: Option<BatchNumber>,
+    /// Those of the claimant's country that a line must name, such as that for a motorcycle.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_mileage_schemes: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -28,6 +34,18 @@ pub struct ClaimLine {
     pub description: TypedText,
     /// In the claim's currency.
     pub total: Amount,
+    /// It counts as nothing until finance has entered its rate.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub awaits_rate: bool,
+    /// Within `total`. Foreign VAT is not given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub vat: Option<Amount>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost_center: Option<TypedText>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attendees: Option<TypedText>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reduced: Option<Reduced>,
     pub working: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(skip)]
@@ -65,51 +83,24 @@ impl ClaimLine {
         self.working.as_ref().map(|english| worded_or(fact, english))
     }
 
-    pub(super) fn entered(&self, field: &str) -> &str {
-        self.entered.get(field).and_then(|value| value.as_str()).unwrap_or_default()
-    }
-
-    /// A journey of several days may have dates without times, which a field for both would blank.
-    pub(super) fn input_type(&self, field: &str) -> &'static str {
-        if self.entered(field).contains('T') { "datetime-local" } else { "date" }
-    }
-
-    /// What the form has no field for, and sends back as it is.
-    pub(super) fn carried(&self) -> impl Iterator<Item = (&String, &serde_json::Value)> {
-        let carried = ["scheme", "unit", "country", "overnight"];
-        self.entered.iter().filter(move |(field, _)| carried.contains(&field.as_str()))
-    }
-
-    /// Who provided each meal of a per diem line's days. Schemes differ in whose meals they deduct.
-    pub(super) fn meal_choices(&self) -> Vec<(NaiveDate, Vec<MealChoice>)> {
-        let last: Option<NaiveDate> = self.entered("end").get(..10).and_then(|date| date.parse().ok());
-        let provided = self.entered.get("provided_meals").and_then(|meals| meals.as_array());
-        let days = self.date.iter_days().take(MOST_JOURNEY_DAYS).take_while(|day| Some(*day) <= last);
-        let choices = |(day_index, day): (usize, NaiveDate)| {
-            let choice = |(meal_index, meal): (usize, &Meal)| {
-                let known = provided
-                    .into_iter()
-                    .flatten()
-                    .find(|it| it["date"] == day.to_string() && it["meal"] == meal.name());
-                let value = |source| serde_json::json!({ "date": day, "meal": meal, "source": source });
-                let sources = MealSource::ALL.iter().map(|source| (*source, value(source))).collect();
-                MealChoice { index: day_index * 3 + meal_index, meal: *meal, sources, chosen: known.cloned() }
-            };
-            (day, Meal::ALL.iter().enumerate().map(choice).collect())
-        };
-        days.enumerate().map(choices).collect()
+    pub(super) fn form(&self) -> Entered<'_> {
+        Entered(Some(&self.entered))
     }
 }
 
-pub(super) struct MealChoice {
-    pub index: usize,
-    pub meal: Meal,
-    /// Each with the value that the form sends for it.
-    pub sources: Vec<(MealSource, serde_json::Value)>,
-    pub chosen: Option<serde_json::Value>,
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Reduced {
+    /// What the line came to before.
+    pub claimed: Amount,
+    pub reason: TypedText,
 }
 
 impl Claim {
+    /// With `None`, those that are for no line.
+    pub(super) fn receipts_for(&self, line: Option<usize>) -> Vec<&Receipt> {
+        self.receipts.iter().filter(|receipt| receipt.line == line).collect()
+    }
+
     pub(super) fn offers(&self, category: &str) -> bool {
         self.categories.iter().any(|offered| offered == category)
     }
@@ -122,4 +113,10 @@ pub struct Receipt {
     /// The line that it is for, counted from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
+}
+
+impl Receipt {
+    pub(super) fn has_extension(&self, extension: &str) -> bool {
+        self.name.to_string().rsplit('.').next() == Some(extension)
+    }
 }

@@ -4,7 +4,9 @@ mod approvals;
 mod claim;
 mod directory;
 mod documents;
+mod entered;
 mod estimate;
+mod expenses;
 mod my_info;
 mod pay_change;
 mod payroll;
@@ -19,6 +21,7 @@ pub use claim::*;
 pub use directory::*;
 pub use documents::*;
 pub use estimate::*;
+pub use expenses::*;
 use mcp_app_words::Phrase;
 pub use my_info::*;
 pub use pay_change::*;
@@ -46,6 +49,10 @@ fn samples<V: DeserializeOwned>(json: &str) -> Vec<V> {
 /// A result from before facts were sent has only their English.
 fn worded_or(fact: Option<Phrase>, english: impl ToString) -> Phrase {
     fact.unwrap_or_else(|| Phrase::verbatim(english))
+}
+
+fn is_false(value: &bool) -> bool {
+    !value
 }
 
 fn initials(name: &str) -> String {

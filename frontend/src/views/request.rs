@@ -6,8 +6,8 @@ use portal_model::{Amount, Currency, Detail, Happening, PersonalDetails, Request
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Claim, Flags, Toned, WaitingOn, standing, worded_or};
-use crate::{TypedText, Worded, category, spelling, words as t};
+use super::{Claim, Flags, Toned, WaitingOn, entered::Entered, is_false, standing, worded_or};
+use crate::{TypedText, Worded, category, mileage_scheme_name, spelling, words as t};
 
 /// A trip, a claim, a letter or a profile change.
 #[derive(Clone, Debug, Template, Serialize, Deserialize, JsonSchema)]
@@ -44,6 +44,20 @@ pub struct Request {
     pub can_edit: bool,
     pub can_withdraw: bool,
     pub can_decide: bool,
+    /// Finance may return it though it is approved, or take it out of its batch.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub can_stop: bool,
+    /// The requester no longer works here.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub has_left: bool,
+    /// In the caller's queue.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub previous: Option<RequestId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next: Option<RequestId>,
+    #[serde(default, skip_serializing)]
+    #[schemars(skip)]
+    pub is_on_web_page: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -52,6 +66,8 @@ pub struct Trip {
     pub purpose: TypedText,
     pub start: NaiveDate,
     pub end: NaiveDate,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub claims: Vec<RequestId>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -116,6 +132,10 @@ impl Request {
         self.claim.as_ref().is_some_and(|claim| !claim.receipts.is_empty())
     }
 
+    fn shows_receipts(&self) -> bool {
+        self.is_on_web_page && !self.is_own && self.has_receipts()
+    }
+
     fn total_as_typed(&self) -> String {
         self.total.map(|total| total.to_string()).unwrap_or_default()
     }
@@ -149,6 +169,16 @@ impl View for Request {
         let change =
             |it: &DetailChange| format!("{}: {} to {}", it.field.words(), it.before.for_model(), it.after.for_model());
         lines.extend(self.changes.iter().map(change));
+        let claim_lines = self.claim.iter().flat_map(|claim| (1..).zip(&claim.lines));
+        lines.extend(
+            claim_lines
+                .filter_map(|(number, line)| {
+                    let (total, reason) =
+                        (spelling::money(line.total, self.currency), line.reduced.as_ref()?.reason.for_model());
+                    Some(format!("An approver reduced line {number} to {total}: {reason}"))
+                })
+                .take(3),
+        );
         lines.extend(self.flags.flags.iter().take(5).cloned());
         lines.extend(self.can_edit.then(|| "Nobody will act on it until it is submitted.".to_owned()));
         lines.join("\n")

@@ -5,7 +5,7 @@ use portal_model::{Amount, Currency, RequestId, RequestKind, Status};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Paging, Toned, WaitingOn, standing};
+use super::{Paging, Toned, WaitingOn, entered::Entered, standing};
 use crate::{Worded, spelling, words as t};
 
 #[derive(Clone, Debug, Template, Serialize, Deserialize, JsonSchema)]
@@ -51,10 +51,15 @@ impl View for Travel {
             .owed
             .iter()
             .map(|owed| format!("{} is claimed and not yet paid.", spelling::money(owed.total, owed.currency)));
-        let open = self.requests.iter().filter(|request| request.holder.is_some()).take(5).map(|request| {
-            let standing = standing(request.status, request.holder.as_ref());
-            format!("{} {} ({}): {standing}.", request.kind.words(), request.id, request.title)
-        });
+        let open = self
+            .requests
+            .iter()
+            .filter(|request| request.holder.is_some() || request.status == Status::Returned)
+            .take(5)
+            .map(|request| {
+                let standing = standing(request.status, request.holder.as_ref());
+                format!("{} {} ({}): {standing}.", request.kind.words(), request.id, request.title)
+            });
         let lines: Vec<_> = owed.chain(open).collect();
         if lines.is_empty() { "No trip or claim here is waiting on anyone.".into() } else { lines.join("\n") }
     }

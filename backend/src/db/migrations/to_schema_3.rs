@@ -1,4 +1,4 @@
-//! Adds sources, letters and leavers' passes, and finds people by parts of their names.
+//! Adds sources, letters, leavers' passes, rates and ledgers, and finds people by parts of their names.
 
 use serde_json::Value as Json;
 
@@ -10,6 +10,7 @@ use crate::{
 pub async fn apply(tx: &Transaction) -> anyhow::Result<()> {
     tx.execute_script(include_str!("../../../migrations/0003_sources.sql")).await?;
     tx.execute_script(include_str!("../../../migrations/0003_documents.sql")).await?;
+    tx.execute_script(include_str!("../../../migrations/0003_expenses.sql")).await?;
     index_names(tx).await
 }
 

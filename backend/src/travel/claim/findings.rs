@@ -45,10 +45,11 @@ pub fn of(
         if let Some(limit) = passed.and_then(|limit| Money::rounded(*limit, currency)) {
             flags.push(Flag::OverLimit { line, limit, category: category.clone() });
         }
+        flags.extend(it.awaited_rate().map(|_| Flag::AwaitsRate { line }));
         if it.is_allowance() && it.entry.states_conversion() {
             flags.push(Flag::ConvertedAllowance { line });
         }
-        if category == "meals" && has_per_diem(it.date) {
+        if category == "meals" && it.total > 0 && has_per_diem(it.date) {
             flags.push(Flag::MealWithPerDiem { line });
         }
         match (today - it.last_date).num_days() {
@@ -85,7 +86,7 @@ fn missing_receipts(
     };
     let lines: Vec<_> = (1..).zip(lines).filter(lacks_one).map(|(number, _)| number).collect();
     let attached = receipt_lines.iter().filter(|line| line.is_none()).count();
-    (lines.len() > attached).then_some(Flag::NeedsReceipts { lines, attached })
+    (!lines.is_empty()).then_some(Flag::NeedsReceipts { lines, attached })
 }
 
 /// A claim's per diem lines say where and when its nights were.

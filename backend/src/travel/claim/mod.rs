@@ -1,12 +1,16 @@
 //! The kind of request that asks for money back.
 
 mod conversion;
+pub(super) mod copy;
 mod findings;
 mod lines;
 pub mod payment;
 pub mod receipts;
+pub(super) mod reduction;
 pub mod store;
+mod vat;
 mod view;
+pub mod waiting;
 mod work_out;
 
 use async_trait::async_trait;
@@ -98,10 +102,20 @@ impl Kind for Claims {
         if worked.lines.is_empty() {
             return Err(Error::conflict(t::add_a_line()));
         }
+        if total_of(record).minor < 0 {
+            return Err(Error::conflict(t::refunds_exceed_costs()));
+        }
         if worked.claim.submission_order.is_none() {
             worked.claim.submission_order = Some(store::next_submission_order(op).await?);
         }
         Ok(worked.save(op, record).await?)
+    }
+
+    async fn prepare_approval(&self, _: &Operation<'_>, record: &Record, _salary: Option<&str>) -> Result<()> {
+        match record.flags.iter().find(|flag| matches!(flag, Flag::AwaitsRate { .. })) {
+            Some(Flag::AwaitsRate { line }) => Err(Error::conflict(t::cannot_approve_unpriced(line))),
+            _ => Ok(()),
+        }
     }
 
     async fn follow_status(&self, op: &Operation<'_>, record: &mut Record) -> Result<()> {

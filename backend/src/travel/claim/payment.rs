@@ -18,6 +18,12 @@ pub fn export(claim: &mut Record, batch: BatchNumber, today: NaiveDate) -> bool 
     is_due
 }
 
+/// Puts it back among the approved claims.
+pub fn take_out(claim: &mut Record, batch: BatchNumber, today: NaiveDate) {
+    claim.move_to(Status::Approved, today);
+    claim.note(today, Happening::TakenOutOfBatch { batch });
+}
+
 /// False if it was not waiting to be paid.
 pub fn pay(claim: &mut Record, today: NaiveDate) -> bool {
     let is_due = matches!(claim.status, Status::Approved | Status::Exported);
@@ -122,7 +128,7 @@ mod tests {
                 };
                 let before = claim.clone();
                 let mut decide = |decision, revision| {
-                    let is_decided = claim.decide(&viewer, revision, decision, Some("why".into()), today).is_ok();
+                    let is_decided = claim.decide(&Claims, &viewer, revision, decision, Some("why".into()), today).is_ok();
                     assert!(!is_decided || number != 0, "the claimant decided");
                     is_decided
                 };

@@ -40,7 +40,8 @@ pub async fn save(tx: &Transaction, id: &RequestId, claim: &Claim) -> anyhow::Re
 }
 
 pub async fn lines(db: &Reader, id: &RequestId) -> anyhow::Result<Vec<ClaimLine>> {
-    let sql = "SELECT entry, date, last_date, description, place, total, working, distance, lodging_cap, duplicate_key
+    let sql = "SELECT entry, date, last_date, description, place, total, working, distance, lodging_cap, duplicate_key,
+            vat, reduction
         FROM claim_lines WHERE request_id = $1 ORDER BY position";
     db.all(sql, &params![id]).await
 }
@@ -66,8 +67,9 @@ pub async fn remove_lines(tx: &Transaction, id: &RequestId) -> anyhow::Result<()
 pub async fn add_lines(tx: &Transaction, record: &Record, lines: &[ClaimLine]) -> anyhow::Result<()> {
     let sql =
         "INSERT INTO claim_lines (request_id, position, employee_id, date, last_date, category, description, place,
-            total, distance, lodging_cap, duplicate_key, entry, working)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)";
+            total, distance, lodging_cap, duplicate_key, entry, working, vat, reduction, awaits_rate, cost_center)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17,
+            COALESCE($18, (SELECT cost_center FROM employees WHERE id = $3)))";
     let row = |(position, line): (usize, &ClaimLine)| {
         params![
             record.id,
@@ -84,9 +86,33 @@ pub async fn add_lines(tx: &Transaction, record: &Record, lines: &[ClaimLine]) -
             line.duplicate_key,
             Json(&line.entry),
             Json(&line.working),
+            Json(&line.vat),
+            line.reduction.as_ref().map(Json),
+            line.awaited_rate().is_some(),
+            line.entry.cost_center.as_deref().map(str::trim).filter(|it| !it.is_empty()),
         ]
     };
     tx.execute_each(sql, (1..).zip(lines).map(row).collect::<Vec<_>>()).await.map(drop)
+}
+
+pub async fn set_amount_of_line(
+    tx: &Transaction,
+    id: &RequestId,
+    position: usize,
+    line: &ClaimLine,
+) -> anyhow::Result<()> {
+    let sql = "UPDATE claim_lines SET total = $3, vat = $4, reduction = $5, awaits_rate = 0
+        WHERE request_id = $1 AND position = $2";
+    tx.execute(sql, &params![id, position, line.total, Json(&line.vat), line.reduction.as_ref().map(Json)])
+        .await
+        .map(drop)
+}
+
+/// Only its owner knows of drafts.
+pub async fn of_trip(db: &Reader, trip: &RequestId, with_drafts: bool) -> anyhow::Result<Vec<RequestId>> {
+    let sql = "SELECT id FROM claims JOIN requests ON id = request_id
+        WHERE trip_id = $1 AND status <> 'withdrawn' AND status <> $2 ORDER BY number LIMIT 20";
+    db.all(sql, &params![trip, if with_drafts { "" } else { "draft" }]).await
 }
 
 /// A trip's claims that are still to be decided, and that hold the opposite of `is_approved`.

@@ -1,28 +1,32 @@
+use portal_config::rates::MileageScheme;
 use portal_frontend::{
-    Worded,
+    TypedText, Worded,
     views::{self, DetailFact, PerDiemName, Receipt, RequestDetail},
 };
-use portal_model::{ClaimLine, Entry, PER_DIEM};
+use portal_model::{ClaimLine, Entry, PER_DIEM, Status};
 use serde_json::{Map, Value, json};
 
 use super::{receipts, store, total_of};
 use crate::{
     paging::clip,
-    payroll, people,
+    payroll,
     requests::{DETAIL_BYTES, Showing},
-    travel::rates::schemes,
+    travel::{rates::mileage, traveller},
 };
+
+const ATTENDEES_BYTES: usize = 500;
 
 pub async fn claim(showing: &Showing<'_>) -> anyhow::Result<views::Claim> {
     let &Showing { db, settings, record, is_own } = showing;
     // At once, so that PostgreSQL's round trips overlap.
-    let (claim, lines, receipts, home) = tokio::try_join!(
+    let (claim, lines, receipts, traveller) = tokio::try_join!(
         store::get(db, &record.id),
         store::lines(db, &record.id),
         receipts::store::of(db, &record.id),
-        people::store::country_of(db, &record.employee_id),
+        traveller(db, settings, &record.employee_id),
     )?;
     let can_edit = is_own && record.status.is_editable();
+    let currency = total_of(record).currency;
     let line = |line: ClaimLine| {
         let name = Name { category: &line.entry.category, description: &line.description, place: &line.place };
         let (description, per_diem) = name.shown(showing, usize::MAX);
@@ -30,7 +34,22 @@ pub async fn claim(showing: &Showing<'_>) -> anyhow::Result<views::Claim> {
             date: line.date,
             description,
             per_diem,
-            total: total_of(record).currency.amount(line.total),
+            total: currency.amount(line.total),
+            awaits_rate: line.awaited_rate().is_some(),
+            vat: Some(line.vat.iter().map(|part| part.vat).sum())
+                .filter(|_| !line.vat.is_empty())
+                .map(|vat| currency.amount(vat)),
+            cost_center: line.entry.cost_center.as_deref().map(|typed| showing.text(typed)),
+            attendees: line
+                .entry
+                .attendees
+                .as_ref()
+                .filter(|it| !it.is_empty())
+                .map(|names| showing.text(&clip(&names.join(", "), ATTENDEES_BYTES))),
+            reduced: line.reduction.as_ref().map(|it| views::Reduced {
+                claimed: currency.amount(it.claimed),
+                reason: TypedText::new(&it.reason, false),
+            }),
             working: (!line.working.is_empty()).then(|| line.working.words().to_string()),
             working_facts: line.working,
             entered: if can_edit { entered(&line.entry) } else { Map::new() },
@@ -42,13 +61,23 @@ pub async fn claim(showing: &Showing<'_>) -> anyhow::Result<views::Claim> {
         Some(id) if is_own && payroll::store::is_released(db, &record.employee_id, &id).await? => Some(id),
         _ => None,
     };
+    let usual = mileage::terms_of(settings, None, &traveller)?;
+    let is_other_choice = |(id, it): &(&String, &MileageScheme)| {
+        can_edit
+            && **id != usual.scheme
+            && it.country.is_some()
+            && it.country == usual.country
+            && id.starts_with(&usual.scheme)
+    };
     Ok(views::Claim {
+        batch: claim.batch.filter(|_| record.status == Status::Exported),
+        other_mileage_schemes: settings.mileage.iter().filter(is_other_choice).map(|(id, _)| id.clone()).collect(),
         trip_id: claim.trip_id,
         lines: lines.into_iter().map(line).collect(),
         receipts: receipts.into_iter().map(receipt).collect(),
         payslip_id,
         categories: if can_edit { settings.travel.categories.clone() } else { Vec::new() },
-        distance_unit: schemes::mileage(settings, None, home.as_deref())?.1.unit.to_string(),
+        distance_unit: usual.unit.to_string(),
     })
 }
 
@@ -71,7 +100,7 @@ struct Name<'a> {
 
 impl Name<'_> {
     /// In English, and for a per diem also in parts. Each typed part is cut to `bytes`.
-    fn shown(&self, showing: &Showing, bytes: usize) -> (portal_frontend::TypedText, Option<PerDiemName>) {
+    fn shown(&self, showing: &Showing, bytes: usize) -> (TypedText, Option<PerDiemName>) {
         let text = |typed: &Option<String>| typed.as_ref().map(|typed| showing.text(&clip(typed, bytes)));
         if self.category != PER_DIEM {
             return (text(self.description).unwrap_or_default(), None);

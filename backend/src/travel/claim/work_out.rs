@@ -2,13 +2,13 @@
 
 use mcp_app_kit::{Error, Result};
 use portal_frontend::words as t;
-use portal_model::{ClaimLine, Entry, RequestKind, Status};
+use portal_model::{ClaimLine, Entry, Flag, RequestKind, Status};
 
-use super::{Claim, findings, lines::Pricing, receipts, store};
+use super::{Claim, conversion, findings, lines::Pricing, receipts, store, waiting};
 use crate::{
     portal::Operation,
     requests::{self, Record},
-    travel::currency_of,
+    travel::{rates::schemes::Traveller, traveller},
 };
 
 pub struct WorkedOut {
@@ -18,12 +18,17 @@ pub struct WorkedOut {
 }
 
 impl WorkedOut {
+    pub fn has_changed(&self) -> bool {
+        self.lines != self.stored_lines
+    }
+
     /// The record must be stored already.
     pub async fn save(&self, op: &Operation<'_>, record: &Record) -> anyhow::Result<()> {
         store::save(op, &record.id, &self.claim).await?;
-        if self.lines == self.stored_lines {
+        if !self.has_changed() {
             return Ok(());
         }
+        waiting::ask_finance(op, &self.lines).await?;
         if !self.stored_lines.is_empty() {
             store::remove_lines(op, &record.id).await?;
         }
@@ -37,7 +42,8 @@ pub async fn work_out(op: &Operation<'_>, record: &mut Record, claim: Claim, ent
     work_out_after(op, record, claim, entries, stored_lines).await
 }
 
-/// With the entries that it has, for when something else has changed.
+/// With the entries that it has, for when something else has changed. Once it is submitted, only a line that waits for
+/// a rate is worked out again.
 pub async fn again(op: &Operation<'_>, record: &mut Record) -> Result<WorkedOut> {
     let (claim, lines) = tokio::try_join!(store::get(op, &record.id), store::lines(op, &record.id))?;
     work_out_after(op, record, claim, lines.iter().map(|line| line.entry.clone()).collect(), lines).await
@@ -51,13 +57,20 @@ async fn work_out_after(
     stored_lines: Vec<ClaimLine>,
 ) -> Result<WorkedOut> {
     let owner = &record.employee_id;
-    let currency = match record.amount() {
-        Some(total) => total.currency,
-        None => currency_of(op, op.settings, owner).await?,
-    };
-    let pricing = Pricing { db: op, settings: op.settings, owner, currency, submission_order: claim.submission_order };
+    let traveller = traveller(op, op.settings, owner).await?;
+    let currency = record.amount().map_or(traveller.currency, |total| total.currency);
+    let traveller = Traveller { currency, ..traveller };
+    let pricing = Pricing { db: op, settings: op.settings, owner, traveller, submission_order: claim.submission_order };
+    let is_frozen = record.waiting_on.is_some();
+    // An approver's reduction stands for as long as its line is not edited.
+    let mut settled: Vec<_> =
+        stored_lines.iter().filter(|it| it.reduction.is_some() || (is_frozen && it.awaited_rate().is_none())).collect();
     let mut lines = Vec::new();
     for (at, entry) in entries.into_iter().enumerate() {
+        if let Some(same) = settled.iter().position(|it| it.entry == entry) {
+            lines.push(settled.remove(same).clone());
+            continue;
+        }
         let line = pricing.line(&lines, entry).await.map_err(|mut error| {
             error.field = Some(error.field.map_or(format!("lines.{at}"), |field| format!("lines.{at}.{field}")));
             error
@@ -88,7 +101,11 @@ async fn work_out_after(
         },
         receipt_lines,
     };
-    claim.findings = findings::of(&lines, currency, &op.settings.travel, &evidence, op.actor.today);
+    let claimed_on = record.waiting_since.filter(|_| is_frozen).unwrap_or(op.actor.today);
+    let foreign_schemes = (1..).zip(&lines).filter(|(_, it)| pricing.names_foreign_scheme(&it.entry));
+    let foreign_schemes: Vec<_> = foreign_schemes.map(|(line, _)| Flag::OtherCountrysScheme { line }).collect();
+    let of_policy = findings::of(&lines, currency, &op.settings.travel, &evidence, claimed_on);
+    claim.findings = [conversion::doubts(op, &lines, currency).await?, foreign_schemes, of_policy].concat();
     record.set_amount(Some(total));
     record.flags = claim.flags(record);
     Ok(WorkedOut { claim, lines, stored_lines })

@@ -1,9 +1,11 @@
-//! One rule for every per diem scheme: `max(floor, the day's base - provided meals)`, day by day.
+//! What one day earns: `max(floor, the day's base - provided meals)`, or under some schemes an amount by its hours.
 
 use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 use portal_config::rates::{Scheme, Tier};
 use portal_model::{DayPart, DayWorking, Meal, MealWorking, ProvidedMeal};
 use rust_decimal::Decimal;
+
+const EVENING: NaiveTime = NaiveTime::from_hms_opt(20, 0, 0).expect("it is a time");
 
 /// In local time, with `start` before `end`.
 pub struct Journey<'a> {
@@ -34,9 +36,34 @@ impl Journey<'_> {
         if midnight - self.start > self.end - midnight { self.start.date() } else { self.end.date() }
     }
 
+    pub fn is_day_trip(&self) -> bool {
+        !self.has_night_after(self.start.date())
+    }
+
+    pub fn by_hours_on(&self, date: NaiveDate, scheme: &Scheme) -> Day {
+        let nothing = |working| Day { amount: Decimal::ZERO, working };
+        let midnight = date.and_time(NaiveTime::MIN);
+        let (from, to) = match self.is_day_trip() {
+            true if date != self.main_date() => return nothing(DayWorking::CountedWithOtherDay),
+            true => (self.start, self.end),
+            false => (self.start.max(midnight), self.end.min(midnight + TimeDelta::days(1))),
+        };
+        let hours = u8::try_from((to - from).num_hours()).unwrap_or(u8::MAX);
+        let is_past_evening = to > from.date().and_time(EVENING);
+        let is_provided = |meal: &Meal| {
+            self.provided_meals.iter().any(|it| it.meal == *meal && (from.date()..=date).contains(&it.date))
+        };
+        if Meal::ALL.iter().all(is_provided) {
+            return nothing(DayWorking::AllMealsProvided);
+        }
+        let rate = scheme.by_hours.iter().rfind(|rate| hours >= rate.hours);
+        let amount = rate.map(|rate| if is_past_evening { rate.evening } else { rate.amount });
+        Day { amount: amount.unwrap_or_default(), working: DayWorking::ByHours { hours, is_past_evening } }
+    }
+
     pub fn allowance_on(&self, date: NaiveDate, scheme: &Scheme, tier: &Tier) -> Day {
         let nothing = |working| Day { amount: Decimal::ZERO, working };
-        let is_day_trip = !self.has_night_after(self.start.date());
+        let is_day_trip = self.is_day_trip();
         let hours = scheme.day_trip_over_hours;
         if (is_day_trip || scheme.overnight_needs_those_hours)
             && self.end - self.start <= TimeDelta::hours(hours.into())
@@ -98,7 +125,7 @@ mod tests {
                 provided_meals: &[],
             };
             let fed = Journey { provided_meals: &meals, ..unfed };
-            for (scheme, date) in schemes.values().flat_map(|scheme| unfed.dates().map(move |date| (scheme, date))) {
+            for (scheme, date) in schemes.values().filter(|it| it.by_hours.is_empty()).flat_map(|scheme| unfed.dates().map(move |date| (scheme, date))) {
                 let tier = &scheme.tiers[0];
                 let [with, without] = [&fed, &unfed].map(|journey| journey.allowance_on(date, scheme, tier).amount);
                 prop_assert!(with <= without && without <= tier.full_day);

@@ -1,4 +1,4 @@
-//! Places with per diem rates of their own, as GSA's table lists them.
+//! Places with per diem rates of their own, as GSA's table and the tables for abroad list them.
 
 use chrono::{Datelike, NaiveDate};
 use rust_decimal::Decimal;
@@ -40,6 +40,7 @@ pub fn split_destination(destination: &str) -> (&str, Option<&'static str>) {
 pub struct Locality {
     /// As in `Chicago, IL`.
     pub name: String,
+    /// Abroad, a row with none is the general rate of its country.
     pub cities: Vec<String>,
     pub counties: Vec<String>,
     pub seasons: Vec<Season>,
@@ -52,6 +53,9 @@ pub struct Season {
     pub to: (u32, u32),
     pub lodging: Decimal,
     pub full_day: Decimal,
+    /// Where the table gives it, and it is no share of the full day's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub part_day: Option<Decimal>,
 }
 
 impl Season {
@@ -63,7 +67,7 @@ impl Season {
 }
 
 /// The same for `St. Louis` and `Saint Louis`, and for `Cook` and `Cook County`.
-fn place_key(name: &str) -> String {
+pub(super) fn place_key(name: &str) -> String {
     let words = spelling::words(name);
     let kept = words.split(' ').filter_map(|word| match word {
         "county" | "counties" | "parish" | "parishes" => None,

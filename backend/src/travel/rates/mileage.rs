@@ -1,5 +1,55 @@
-use portal_config::rates::MileageRate;
+//! The rate for a drive, and what a distance comes to.
+
+use chrono::NaiveDate;
+use mcp_app_kit::Result;
+use portal_config::{
+    Settings,
+    rates::{Band, MileageRate},
+};
+use portal_model::{Currency, DistanceUnit, MILEAGE};
 use rust_decimal::Decimal;
+
+use super::{
+    entered,
+    schemes::{self, Traveller},
+};
+use crate::db::Reader;
+
+pub struct Terms {
+    /// Or the driver's country, if that has none.
+    pub scheme: String,
+    /// Whose tax year the bands count over.
+    pub country: Option<String>,
+    pub currency: Currency,
+    pub unit: DistanceUnit,
+    pub rate: Option<MileageRate>,
+}
+
+/// Without their rate.
+pub fn terms_of(settings: &Settings, name: Option<&str>, traveller: &Traveller) -> Result<Terms> {
+    let (scheme, country, currency, unit) = match schemes::mileage(settings, name, traveller)? {
+        Some((id, it)) => (id.clone(), it.country.clone(), it.currency, it.unit),
+        None => (traveller.country.clone().unwrap_or_default(), None, traveller.currency, DistanceUnit::Kilometres),
+    };
+    Ok(Terms { scheme, country, currency, unit, rate: None })
+}
+
+pub async fn terms_on(
+    db: &Reader,
+    settings: &Settings,
+    name: Option<&str>,
+    traveller: &Traveller,
+    day: NaiveDate,
+) -> Result<Terms> {
+    let terms = terms_of(settings, name, traveller)?;
+    if let Some(rate) = settings.mileage.get(&terms.scheme).and_then(|scheme| scheme.rate_on(day)) {
+        return Ok(Terms { rate: Some(rate.clone()), ..terms });
+    }
+    let Some(it) = entered::on(db, MILEAGE, &terms.scheme, None, day).await? else { return Ok(terms) };
+    let bands = it.band_after.zip(it.band_rate).map(|(after, rate)| Band { after, rate }).into_iter().collect();
+    let rate = MileageRate { from: it.first_day, to: it.last_day, rate: it.rate, bands, source: it.source };
+    Ok(Terms { currency: it.currency, rate: Some(rate), ..terms })
+}
 
 /// The unrounded amount for `distance` after `so_far` in the same tax year, and the length and rate of its stretch
 /// in each band.

@@ -1,5 +1,6 @@
 //! The admin page. Each of its routes turns a form into a call of one of `admin`'s tools.
 
+pub mod finance;
 pub mod imports;
 pub mod source;
 pub mod wording;
@@ -22,6 +23,11 @@ use crate::{admin::ForPage, browser::Form, documents::FileType};
 async fn call<T: DeserializeOwned>(session: &Session, tool: &str, arguments: Value, file: Option<Bytes>) -> Result<T> {
     let reply = session.dispatcher.call_from_own_page(&session.caller, tool, arguments, file).await?;
     Ok(serde_json::from_str::<ForPage<T>>(&reply.json).map_err(anyhow::Error::new)?.content)
+}
+
+/// A refused form comes back with what was typed in it.
+fn is_for_the_form(error: &Error) -> bool {
+    matches!(error.code, Code::InvalidInput | Code::Conflict)
 }
 
 async fn require_a_role(session: &Session) -> Result<()> {
@@ -47,7 +53,7 @@ pub async fn page(session: Session, request: &Request) -> Response {
         let runs = if has(Role::Payroll) { Some(call(&session, "list_runs", wanted, None).await?) } else { None };
         let sources = call(&session, "list_sources", json!({}), None).await?;
         let frame = session.frame("/portal/admin", t::role_admin()).await?;
-        session.page(&Admin { frame, runs, sources, is_admin: has(Role::Admin) })
+        session.page(&Admin { frame, runs, sources, is_admin: has(Role::Admin), is_finance: has(Role::Finance) })
     };
     session.respond(admin_page).await
 }

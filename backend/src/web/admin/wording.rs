@@ -1,6 +1,6 @@
 //! The pages for notes on a payslip's lines, and for the letter's template.
 
-use mcp_app_kit::{Code, Error, Result};
+use mcp_app_kit::Result;
 use poem::{Body, IntoResponse, Request, Response, handler, web::Redirect};
 use portal_frontend::{
     pages::{KnownLines, LetterPage, LetterTemplate, LineNote, LinesPage},
@@ -8,13 +8,8 @@ use portal_frontend::{
 };
 use serde_json::json;
 
-use super::{Session, call};
+use super::{Session, call, is_for_the_form};
 use crate::browser::Form;
-
-/// A refused form comes back with what was typed in it.
-fn is_for_the_form(error: &Error) -> bool {
-    matches!(error.code, Code::InvalidInput | Code::Conflict)
-}
 
 async fn lines_page(session: &Session) -> Result<LinesPage> {
     let known: KnownLines = call(session, "list_line_notes", json!({}), None).await?;

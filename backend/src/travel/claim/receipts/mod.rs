@@ -7,6 +7,12 @@ use portal_model::{ClaimLine, RequestId};
 
 use crate::db::Transaction;
 
+/// The line that a receipt can only be for.
+fn only_expense(lines: &[ClaimLine]) -> Option<usize> {
+    let mut expenses = (1..).zip(lines).filter(|(_, line)| !line.is_allowance());
+    expenses.next().filter(|_| expenses.next().is_none()).map(|(number, _)| number)
+}
+
 /// Keeps each receipt with its line when the lines are replaced. Gives the line that each is then for.
 pub async fn follow_lines(
     tx: &Transaction,
@@ -18,6 +24,7 @@ pub async fn follow_lines(
     let mut lines = Vec::new();
     for receipt in store::of(tx, claim).await? {
         let line = receipt.line.and_then(|number| *successors.get(number - 1)?).map(|index| index + 1);
+        let line = line.or(only_expense(new).filter(|_| old.is_empty()));
         if line != receipt.line {
             store::set_line(tx, &receipt.id, line).await?;
         }

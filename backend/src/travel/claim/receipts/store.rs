@@ -5,6 +5,7 @@ use crate::{
     db::{Blob, Reader, Transaction, Value},
     params,
     requests::Record,
+    spelling,
 };
 
 #[derive(Deserialize)]
@@ -30,6 +31,17 @@ pub async fn add(tx: &Transaction, claim: &RequestId, receipt: &Receipt, content
     values.push(Value::Bytes(content));
     let sql = "INSERT INTO receipts (id, request_id, name, digest, line, content) VALUES ($1, $2, $3, $4, $5, $6)";
     tx.execute(sql, &values).await.map(drop)
+}
+
+pub fn id_of(claim: &RequestId, digest: &str) -> ReceiptId {
+    ReceiptId::new(&spelling::digest(format!("{claim} {digest}"))[..16])
+}
+
+pub async fn copy_all(tx: &Transaction, from: &RequestId, to: &RequestId) -> anyhow::Result<()> {
+    let sql = "INSERT INTO receipts (id, request_id, name, digest, line, content)
+        SELECT $1, $2, name, digest, line, content FROM receipts WHERE id = $3";
+    let rows: Vec<_> = of(tx, from).await?.iter().map(|it| params![id_of(to, &it.digest), to, it.id]).collect();
+    tx.execute_each(sql, rows).await.map(drop)
 }
 
 pub async fn set_line(tx: &Transaction, id: &ReceiptId, line: Option<usize>) -> anyhow::Result<()> {

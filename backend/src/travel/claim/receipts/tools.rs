@@ -7,7 +7,10 @@ use mcp_app_kit::prelude::*;
 use portal_frontend::{views::Request, words as t};
 use portal_model::ReceiptId;
 
-use super::store::{self, Receipt};
+use super::{
+    only_expense,
+    store::{self, Receipt},
+};
 use crate::{
     documents::FileType,
     paging,
@@ -31,7 +34,10 @@ pub struct Attachment {
     file: Option<HostedFile>,
     /// For the widget. Never write this yourself.
     upload: Option<Upload>,
-    /// The line that it is for, counted from 1.
+    /// In place of a file: an attached receipt, to move it to `line`.
+    #[schemars(length(max = 32))]
+    receipt_id: Option<ReceiptId>,
+    /// The line that it is for, counted from 1. Always give it if there are several.
     #[schemars(range(min = 1, max = 50))]
     line: Option<usize>,
     revision: Option<i64>,
@@ -90,29 +96,36 @@ async fn checked(file: Option<HostedFile>, upload: Option<Upload>) -> Result<Che
     Ok(CheckedFile { field, name: format!("{stem}.{}", file_type.extension), content })
 }
 
-pub async fn attach(call: Call, Attachment { id, file, upload, line, revision }: Attachment) -> Result<Request> {
+pub async fn attach(
+    call: Call,
+    Attachment { id, file, upload, receipt_id, line, revision }: Attachment,
+) -> Result<Request> {
     // Before anything is fetched, and again under the write lock.
     Draft::open(&call.state.db, &Claims, &call.employee(), Some(&id), revision).await?;
-    let CheckedFile { field, name, content } = checked(file, upload).await?;
-    let digest = spelling::digest(&content);
+    let is_a_move = receipt_id.is_some() && file.is_none() && upload.is_none();
+    let file = if is_a_move { None } else { Some(checked(file, upload).await?) };
+    let digest = file.as_ref().map(|file| spelling::digest(&file.content));
 
     let op = call.begin().await?;
     let draft = Draft::open(&op, &Claims, &call.employee(), Some(&id), revision).await?;
     let claim = &draft.record.id;
-    if let Some(line) = line
-        && line > claim::store::brief_lines(&op, claim).await?.len()
-    {
+    let lines = claim::store::lines(&op, claim).await?;
+    if line.is_some_and(|line| line > lines.len()) {
         return Err(Error::invalid("line", t::no_such_line()));
     }
     let attached = store::of(&op, claim).await?;
-    match attached.iter().find(|receipt| receipt.digest == digest) {
-        Some(same) => store::set_line(&op, &same.id, line.or(same.line)).await?,
-        None if attached.len() >= MOST_PER_CLAIM => {
-            return Err(Error::invalid(field, t::too_many_receipts(MOST_PER_CLAIM)));
+    let is_meant =
+        |it: &&Receipt| digest.as_ref().map_or(Some(&it.id) == receipt_id.as_ref(), |digest| it.digest == *digest);
+    match (attached.iter().find(is_meant), file.zip(digest.clone())) {
+        (Some(same), _) => store::set_line(&op, &same.id, line.or(same.line).or(only_expense(&lines))).await?,
+        (None, None) => return Err(Error::not_found(t::no_such_receipt())),
+        (None, Some((file, _))) if attached.len() >= MOST_PER_CLAIM => {
+            return Err(Error::invalid(file.field, t::too_many_receipts(MOST_PER_CLAIM)));
         }
-        None => {
-            let id = ReceiptId::new(&spelling::digest(format!("{claim} {digest}"))[..16]);
-            store::add(&op, claim, &Receipt { id, name, digest, line }, content).await?;
+        (None, Some((CheckedFile { name, content, .. }, digest))) => {
+            let receipt =
+                Receipt { id: store::id_of(claim, &digest), name, digest, line: line.or(only_expense(&lines)) };
+            store::add(&op, claim, &receipt, content).await?;
         }
     }
     check_again_and_finish(op, draft, "receipt.attach").await
@@ -136,7 +149,7 @@ pub async fn remove(call: Call, Removal { id, receipt_id, revision }: Removal) -
     check_again_and_finish(op, draft, "receipt.remove").await
 }
 
-async fn check_again_and_finish(op: Operation<'_>, mut draft: Draft, action: &str) -> Result<Request> {
+pub async fn check_again_and_finish(op: Operation<'_>, mut draft: Draft, action: &str) -> Result<Request> {
     let worked = work_out::again(&op, &mut draft.record).await?;
     draft.save(&op).await?;
     worked.save(&op, &draft.record).await?;

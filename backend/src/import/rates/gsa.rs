@@ -1,4 +1,4 @@
-//! `import rates`: one fiscal year of GSA's table of places.
+//! One fiscal year of GSA's table of places.
 
 use std::collections::BTreeMap;
 
@@ -6,13 +6,13 @@ use chrono::{Datelike, NaiveDate};
 
 use portal_frontend::{Phrase, words as t};
 
-use super::{
-    Import, Job, Report,
-    cells::{self, Dates, Numbers, RowReader, cell},
-    report::quoted,
-    table::Table,
-};
 use crate::{
+    import::{
+        Import, Job, Report,
+        cells::{self, Dates, Numbers, RowReader, cell},
+        report::quoted,
+        table::Table,
+    },
     spelling::{self, date::Reading},
     travel::rates::{
         localities::{self, Locality, Season},
@@ -50,6 +50,7 @@ pub async fn import(job: &Job<'_>, table: &mut Table, report: &mut Report) -> an
     }
     let Some(op) = job.begin(report).await? else { return Ok(()) };
     store::replace_localities(&op, SCHEME, valid, &places).await?;
+    report.summary.extend(super::price_waiting_lines(&op).await?);
     job.remember(&op, table, report).await?;
     job.commit(op, table, report).await
 }
@@ -75,7 +76,7 @@ fn adopt_dated_headers(table: &mut Table) -> Option<i32> {
 }
 
 /// A season's end has no year, as in `October 1`, unless a spreadsheet gave it one.
-fn month_and_day(text: &str) -> Result<Option<(u32, u32)>, Phrase> {
+pub(super) fn month_and_day(text: &str) -> Result<Option<(u32, u32)>, Phrase> {
     let date = |text: &str| {
         if let Some(Reading::Plain(date)) = spelling::date::read(text, NaiveDate::default()) {
             Some(date)
@@ -88,7 +89,7 @@ fn month_and_day(text: &str) -> Result<Option<(u32, u32)>, Phrase> {
 }
 
 /// Two stretches of a circle overlap only if one starts inside the other.
-fn overlap(one: &Season, other: &Season) -> bool {
+pub(super) fn overlap(one: &Season, other: &Season) -> bool {
     let starts_in = |inner: &Season, outer: &Season| {
         NaiveDate::from_ymd_opt(2000, inner.from.0, inner.from.1).is_some_and(|day| outer.holds(day))
     };
@@ -137,7 +138,8 @@ fn read(import: &Import, table: &Table, report: &mut Report) -> (Vec<(String, Lo
         else {
             continue;
         };
-        let season = Season { from: from.unwrap_or((1, 1)), to: to.unwrap_or((12, 31)), lodging: cap, full_day };
+        let season =
+            Season { from: from.unwrap_or((1, 1)), to: to.unwrap_or((12, 31)), lodging: cap, full_day, part_day: None };
         let earlier = places.get(&(code, format!("{name}, {code}"))).map_or(&[][..], |it: &Locality| &it.seasons);
         if earlier.contains(&season) {
             continue;
