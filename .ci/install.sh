@@ -27,10 +27,11 @@ install_tools() {
   # Debian's Node is too old for the Inspector, and its docker-compose predates the Compose specification.
   install_from_conda_forge node node nodejs=24
   install_from_conda_forge compose docker-compose docker-compose
-  if ! "$cache/venv/bin/python" -c "import schemathesis, aiosmtpd" 2>/dev/null; then
+  if ! "$cache/venv/bin/python" -c "import schemathesis, aiosmtpd, mloda" 2>/dev/null; then
     /usr/bin/python3 -m venv --clear "$cache/venv"
     # Exact versions, because a seed gives the same cases only within one.
-    "$cache/venv/bin/pip" install --quiet schemathesis==4.32.5 hypothesis==6.179.0 aiosmtpd==1.4.6
+    "$cache/venv/bin/pip" install --quiet schemathesis==4.32.5 hypothesis==6.179.0 aiosmtpd==1.4.6 \
+      mloda-community-german-ledger==0.11.0
   fi
   (cd e2e && npm ci --no-audit --no-fund)
 }

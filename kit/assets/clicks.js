@@ -90,8 +90,8 @@ const clickGuard = (() => {
   addEventListener('click', (event) => {
     const control = controlOf(/** @type {Element} */ (event.target));
     if (!control) return;
-    // A click that the keyboard made has no count.
-    if (!event.detail) return handedFocus === document.activeElement && swallow(event);
+    // A click that the keyboard made has no count. A shortcut means the same wherever the focus is.
+    if (!event.detail) return handedFocus === document.activeElement && !control.ariaKeyShortcuts && swallow(event);
     const isStray = hasSlid(control, event);
     if (isStray || (event.detail > 1 && !control.matches('[data-repeat]'))) swallow(event);
     pointer = pointOf(event);

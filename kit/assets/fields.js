@@ -38,7 +38,8 @@ function resetForm(form) {
 }
 
 /**
- * A large photo as a JPEG with the area of `pixels` squared. Rejects for any other file, and if the browser cannot decode it.
+ * A large photo as a JPEG with the area of `pixels` squared. Rejects for any other file, and if the browser cannot
+ * decode it.
  * @param {File} file
  * @param {number} pixels
  */

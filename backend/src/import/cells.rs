@@ -168,15 +168,13 @@ impl<'a> Dates<'a> {
 
     pub fn read(&self, text: &str) -> Result<Option<NaiveDate>, Phrase> {
         let reading = if text.is_empty() { Some(Reading::Blank) } else { self.readings.get(text).copied().flatten() };
-        match (reading, self.order) {
-            (Some(Reading::Blank), _) => Ok(None),
-            (Some(Reading::Proves(proved, _)), Some(order)) if proved != order => {
-                Err(t::wrong_date_order(quoted(text)))
-            }
-            (Some(Reading::Plain(date) | Reading::Proves(_, date)), _) => Ok(Some(date)),
-            (Some(Reading::Either { month_first, .. }), Some(DateOrder::Mdy)) => Ok(Some(month_first)),
-            (Some(Reading::Either { day_first, .. }), _) => Ok(Some(day_first)),
-            (None, _) => Err(t::not_a_date(quoted(text))),
+        match reading.ok_or_else(|| t::not_a_date(quoted(text)))? {
+            Reading::Blank => Ok(None),
+            // While the order is still asked about, the plan goes on with the day first.
+            reading => reading
+                .in_order(self.order.or(reading.proved_order()).or(Some(DateOrder::Dmy)))
+                .map(Some)
+                .ok_or_else(|| t::wrong_date_order(quoted(text))),
         }
     }
 }

@@ -11,7 +11,8 @@ use portal_model::{Accounts, Currency};
 use super::{File, accounts::Lookup, journal::JournalEntry};
 use crate::{repayment::batches::Batch, spreadsheet};
 
-/// The format's headings, one to a line. Those of text columns are in quotes.
+/// The format's headings, one to a line. Those of text columns are in quotes. The list is from
+/// mrtyldr/datev-exporter (Apache-2.0).
 const COLUMNS: &str = include_str!("datev-columns.txt");
 /// As the code of a rate, for accounts that work their VAT out themselves.
 const NO_KEY: &str = "-";

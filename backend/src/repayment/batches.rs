@@ -169,7 +169,9 @@ pub async fn take_out(op: &Operation<'_>, record: &mut Record) -> mcp_app_kit::R
         .batch
         .filter(|_| record.status == Status::Exported)
         .ok_or_else(|| Error::conflict(t::in_no_unpaid_batch()))?;
-    payment::take_out(record, number, op.actor.today);
+    let approval = "SELECT day FROM request_events WHERE request_id = $1 AND decider_id IS NOT NULL
+        ORDER BY position DESC LIMIT 1";
+    payment::take_out(record, number, op.one(approval, &params![record.id]).await?, op.actor.today);
     requests::store::save(op, record).await?;
     claim::store::save(op, &record.id, &Claim { batch: None, ..claim }).await?;
     let amount = claim::total_of(record);

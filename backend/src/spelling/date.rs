@@ -33,6 +33,24 @@ pub enum Reading {
     },
 }
 
+impl Reading {
+    pub fn proved_order(self) -> Option<DateOrder> {
+        if let Self::Proves(order, _) = self { Some(order) } else { None }
+    }
+
+    /// `None` if it is no date in that order, or needs an order and has none.
+    pub fn in_order(self, order: Option<DateOrder>) -> Option<NaiveDate> {
+        match self {
+            Self::Blank => None,
+            Self::Plain(date) => Some(date),
+            Self::Proves(own, date) => order.is_none_or(|order| order == own).then_some(date),
+            Self::Either { day_first, month_first } => {
+                order.map(|order| if order == DateOrder::Dmy { day_first } else { month_first })
+            }
+        }
+    }
+}
+
 /// Pay, a document or an expense dated outside these was mistyped or misread, as when 27-01-29 is taken for 1929.
 pub const YEARS: std::ops::Range<i32> = 1990..2200;
 

@@ -30,3 +30,11 @@ fn a_table_without_a_year_is_refused() {
     let table = "STATE,DESTINATION,Lodging Rate,M&IE\nOH,Dayton,115,74\n";
     assert_contains(Company::empty().import_fails("rates", table, ""), "one fiscal year");
 }
+
+#[test]
+fn the_ecbs_dates_may_be_respelt_only_where_one_of_them_proves_the_order() {
+    let company = Company::empty();
+    assert_contains(company.import_fails("rates", "Date;USD\n02.04.2026;1,1525\n", ""), "02.04.2026");
+    let proved = company.import("rates", "Date;USD\n13.04.2026;1,16\n02.04.2026;1,1525\n", "");
+    assert_contains(proved, "from 2 Apr 2026 to 13 Apr 2026");
+}

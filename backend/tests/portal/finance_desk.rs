@@ -65,7 +65,10 @@ async fn finance_stops_a_claim_until_it_is_paid() {
         cleo.refused("decide_request", click(&reload(&cleo, &mistake).await, "return")).await,
         "Take it out",
     );
+    portal.set_clock("2027-02-12T09:00:00Z");
     let taken_out = cleo.call("take_out_of_batch", id(&mistake)).await;
+    let by_approval_day = cleo.call("get_repayments", json!({ "cut_off": "2027-02-10" })).await;
+    assert_eq!(by_approval_day["ready"][0]["total"], "20.00");
     assert_eq!(cleo.call("decide_request", click(&taken_out, "return")).await["status"], "returned");
     let text = mina.mcp("tools/call", json!({ "name": "get_travel", "arguments": {} })).await.unwrap();
     assert_contains(&text["content"], "C-1001 (Site visit): returned");

@@ -112,7 +112,7 @@ test('documents are read with no lock held, and appear all at once', async (t) =
   const company = await openCompany(t, database);
   await mkdir(join(company.folder, 'forms'));
   const pdf = (at) => `%PDF-1.7 ${at}`.padEnd(200_000);
-  await Promise.all(times(200, (at) => company.write(`forms/E1_2026_${at}_tax_form.pdf`, pdf(at))));
+  await Promise.all(times(200, (at) => company.write(`forms/E1_2026_tax_form_a${at}.pdf`, pdf(at))));
 
   const holdLock = ['BEGIN IMMEDIATE', '.system echo held', '.system sleep 60'];
   const writer = launch(t, ['sqlite3', database.path, ...holdLock], { detached: true });

@@ -9,6 +9,7 @@ import { startCompany } from '../../support/company.js';
 import { assertShows, daysAgo } from '../../support/demo.js';
 import { openWidget } from '../../support/host.js';
 import { assertPagePresentable, openEverySection } from '../../support/looks.js';
+import { download, visit } from '../../support/pages.js';
 import { eventually } from '../../support/wait.js';
 import { prepareMailServer } from '../operations/support/receivers.js';
 
@@ -32,20 +33,7 @@ async function start(t, env) {
   for (const role of ['admin', 'payroll']) await server.run('role', 'grant', 'E201', role);
   await server.load('pay', HEADER + pay(BEFORE, 4000) + pay(LATEST, 4200), '--release');
   const keyOf = (id) => server.run('key', 'create', '--employee', id);
-  async function visit(id, path) {
-    const page = await openPage(t);
-    await page.goto(`${server.url}/portal${path}`);
-    await page.getByLabel('Your key').fill(await keyOf(id));
-    await button(page, 'Sign in').click();
-    await button(page, 'Sign out').waitFor();
-    return page;
-  }
-  return { ...server, keyOf, visit };
-}
-
-async function download(page, control) {
-  const [file] = await Promise.all([page.waitForEvent('download'), click(control)]);
-  return file.path();
+  return { ...server, keyOf, visit: (id, path) => visit(t, server, id, path) };
 }
 
 /** By Poppler, which shares no code with the portal. */
@@ -64,6 +52,8 @@ test('a combined PDF is dropped on the admin page, and each person gets their ow
   await admin.locator('[name=file]').setInputFiles({ name: 'Export 4471.pdf', mimeType: 'application/pdf', buffer });
   await admin.locator('.decide').waitFor();
   await assertPagePresentable(admin, 'page-admin-documents');
+  // The tax form has her name, and no number.
+  await admin.getByLabel('Yes, remember them').check();
   await click(button(admin, 'Import'));
   await admin.locator('.outcome-note').waitFor();
 

@@ -7,7 +7,7 @@ import { startPortal } from '../../support/server.js';
 
 const SECTIONS = {
   'Mina Aldane': ['', '/pay', '/documents', '/travel', '/directory', '/request?id=C-1006'],
-  'Cleo Marchetti': ['/approvals', '/repayments'],
+  'Cleo Marchetti': ['/approvals', '/repayments', '/expenses'],
 };
 
 test('every page of /portal is presentable', async (t) => {

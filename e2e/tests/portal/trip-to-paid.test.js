@@ -4,6 +4,7 @@ import { test } from 'node:test';
 import { assertTexts, button, click } from '../../support/browser.js';
 import { assertShows, daysAgo } from '../../support/demo.js';
 import { openWidget } from '../../support/host.js';
+import { fill } from '../../support/pages.js';
 import { startPortal } from '../../support/server.js';
 import { eventually } from '../../support/wait.js';
 
@@ -13,10 +14,6 @@ const RECEIPT = { name: 'hotel.pdf', mimeType: 'application/pdf', buffer: Buffer
 
 const assertTotal = (view, total) => assertTexts(view.locator('.figure'), [total]);
 const openOwn = (view, kind) => click(view.getByRole('button', { name: new RegExp(`${kind}.*${PLACE}`) }));
-
-async function fill(scope, values) {
-  for (const [label, value] of Object.entries(values)) await scope.getByLabel(label, { exact: true }).fill(value);
-}
 
 async function requestTrip(view) {
   await click(button(view, 'See all'));
@@ -67,7 +64,7 @@ async function claimExpenses(view) {
   await distance.getByRole('textbox').fill('84');
   await click(button(view, 'Save claim'));
   await assertTotal(view, '$469.00');
-  await add('#add-per-diem', { Destination: PLACE, Left: LEFT, Back: BACK }, '$669.00');
+  await add('#add-per-diem', { Destination: PLACE, Leaving: LEFT, Back: BACK }, '$669.00');
 
   await edit();
   await click(view.getByText('Meals that were provided', { exact: true }));
@@ -81,6 +78,7 @@ async function claimExpenses(view) {
   await click(button(view, 'Remove line 2'));
   await assertTotal(view, '$635.00');
 
+  await view.getByLabel('The receipt is for').selectOption('1');
   await view.getByLabel('Add a photo or PDF').setInputFiles(RECEIPT);
   await button(view, RECEIPT.name).waitFor();
   await click(button(view, 'Submit for approval'));

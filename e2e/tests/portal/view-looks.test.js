@@ -31,6 +31,7 @@ test('every view is presentable, inline and expanded, with its forms open', asyn
     'request-to-decide': ['get_request', { id: waiting.id }, 'demo-finance'],
     approvals: ['get_approvals', {}, 'demo-manager'],
     repayments: ['get_repayments', {}, 'demo-finance'],
+    expenses: ['find_expenses', {}, 'demo-finance'],
     directory: ['find_colleague'],
   };
   const templates = await readdir(new URL('../../../frontend/templates/views', import.meta.url));

@@ -66,7 +66,6 @@ title = Titel
 take-off-trip = Diese Abrechnung von der Reise { $trip } lösen
 line-number = Posten { $line }
 remove-line = Posten { $line } entfernen
-per-diem-for = Tagegeld für
 note = Notiz
 description = Beschreibung
 date = Datum
@@ -92,7 +91,6 @@ units-per = Oder Einheiten je { $currency }
 save-claim = Abrechnung speichern
 receipts = Belege
 receipt-is-for = Der Beleg gehört zu
-whole-claim = Keinem bestimmten Posten
 
 flag-over-limit = Posten { $line } liegt über der Grenze von { $limit } für { $category }.
 flag-converted-allowance = Posten { $line } ist eine Pauschale in anderer Währung, umgerechnet nach eigener Angabe.

@@ -64,7 +64,6 @@ title = Title
 take-off-trip = Take this claim off the trip { $trip }
 line-number = Line { $line }
 remove-line = Remove line { $line }
-per-diem-for = Per diem for
 note = Note
 description = Description
 date = Date
@@ -90,7 +89,6 @@ units-per = Or units per { $currency }
 save-claim = Save claim
 receipts = Receipts
 receipt-is-for = The receipt is for
-whole-claim = No line in particular
 
 flag-over-limit = Line { $line } is over the { $limit } limit for { $category }.
 flag-converted-allowance = Line { $line } is an allowance in another currency, converted at the claimant's own figure.

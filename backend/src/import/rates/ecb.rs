@@ -8,8 +8,8 @@ use rust_decimal::Decimal;
 
 use super::column;
 use crate::{
-    import::{Report, report::quoted, table::Grid},
-    spelling::{self, date::Reading, number},
+    import::{Report, file::Row, report::quoted, table::Grid},
+    spelling::{self, number},
     travel::rates::exchange::Quote,
 };
 
@@ -19,10 +19,12 @@ pub fn read(grid: &Grid, today: NaiveDate, report: &mut Report) -> Vec<Quote> {
         (0..grid.columns.len()).filter_map(|at| Some((at, Currency::typed(&grid.columns[at].header)?))).collect();
     let cells = grid.body().flat_map(|row| currencies.iter().map(move |(at, _)| row.cell(*at)));
     let mark = cells.filter_map(number::evidence).next().unwrap_or(DecimalMark::Point);
+    let reading = |row: Row| spelling::date::read(row.cell(dates), today);
+    // A spreadsheet may have respelt the dates, and a wrong day would give a wrong rate unnoticed.
+    let order = grid.body().find_map(|row| reading(row)?.proved_order());
     let mut quotes = Vec::new();
     for row in grid.body().filter(|row| currencies.iter().any(|(at, _)| !row.cell(*at).is_empty())) {
-        // A spreadsheet may have turned the dates round, and a wrong day would give a wrong rate unnoticed.
-        let Some(Reading::Plain(day)) = spelling::date::read(row.cell(dates), today) else {
+        let Some(day) = reading(row).and_then(|it| it.in_order(order)) else {
             report.problem(row.number, &grid.columns[dates].header, t::not_the_ecbs_date(quoted(row.cell(dates))));
             continue;
         };

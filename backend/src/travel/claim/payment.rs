@@ -19,8 +19,8 @@ pub fn export(claim: &mut Record, batch: BatchNumber, today: NaiveDate) -> bool 
 }
 
 /// Puts it back among the approved claims.
-pub fn take_out(claim: &mut Record, batch: BatchNumber, today: NaiveDate) {
-    claim.move_to(Status::Approved, today);
+pub fn take_out(claim: &mut Record, batch: BatchNumber, approved_on: NaiveDate, today: NaiveDate) {
+    claim.move_to(Status::Approved, approved_on);
     claim.note(today, Happening::TakenOutOfBatch { batch });
 }
 

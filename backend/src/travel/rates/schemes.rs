@@ -21,7 +21,8 @@ pub struct Traveller {
 }
 
 impl Traveller {
-    /// Without a country on their record, a scheme in their own currency is taken to be theirs.
+    /// Without a country on their record, they may use a scheme in their own currency, though only the company's usual one
+    /// is chosen for them.
     pub fn may_use(&self, country: Option<&str>, currency: Currency) -> bool {
         match (country, &self.country) {
             (None, _) => true,
