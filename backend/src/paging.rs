@@ -5,6 +5,7 @@ use serde::Deserialize;
 /// A page's number, from 1.
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(transparent)]
+#[schemars(description = "")]
 pub struct Page(#[schemars(range(min = 1, max = 1000))] u32);
 
 impl Default for Page {

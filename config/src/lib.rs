@@ -1,5 +1,6 @@
 //! Typed settings, travel policy, allowance rates and import presets, with their defaults compiled in.
 
+pub mod holidays;
 mod layers;
 pub mod mapping;
 mod pay_days;

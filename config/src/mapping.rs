@@ -58,6 +58,8 @@ pub struct Mapping {
     pub allow_rounding: Option<bool>,
     pub paid_at_period_end: Option<bool>,
     pub own_numbers: Option<bool>,
+    /// Whether its balances are what is left after future bookings.
+    pub deducts_bookings: Option<bool>,
     pub default_kind: Option<String>,
     /// The column that identifies people when no other does.
     pub fallback_id: Option<String>,
@@ -67,7 +69,10 @@ pub struct Mapping {
     /// A value of the kind or description column, to a kind.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub kinds: Names,
-    /// A status word, to `active` or `left`.
+    /// A type of absence, to the type of balance that it draws on, or to `no`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub balances: Names,
+    /// A status word, to `active` or `left`, or for an absence to `approved`, `requested` or `cancelled`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub statuses: Names,
     /// A name in the file, to an employee ID.
@@ -109,6 +114,8 @@ impl Mapping {
             allow_rounding: self.allow_rounding.or(base.allow_rounding),
             paid_at_period_end: self.paid_at_period_end.or(base.paid_at_period_end),
             own_numbers: self.own_numbers.or(base.own_numbers),
+            deducts_bookings: self.deducts_bookings.or(base.deducts_bookings),
+            balances: names_over(self.balances, base.balances),
             default_kind: self.default_kind.or(base.default_kind),
             fallback_id: self.fallback_id.or(base.fallback_id),
             columns: names_over(self.columns, base.columns),
@@ -143,6 +150,8 @@ pub struct Presets {
     pub person: Vocabulary,
     pub people: Vocabulary,
     pub leave: Vocabulary,
+    pub absences: Vocabulary,
+    pub absence_statuses: Vocabulary,
     pub rates: Vocabulary,
     pub pay: Vocabulary,
     pub kinds: Vocabulary,

@@ -124,12 +124,12 @@ test('the app:// wrapper works over REST, opened straight from the server', asyn
   await assertTexts(view.getByRole('alert'), ['This is required.']);
 });
 
-test('a wrapper stays under 34 KB, which leaves an app room for its own style', async (t) => {
+test('a wrapper stays under 32 KB, which leaves an app room for its list of tools', async (t) => {
   const client = await connect(t, await startTodo(t));
   const [{ text }] = (await client.readResource({ uri: 'ui://widget/todo.html' })).contents;
   const bytes = Buffer.byteLength(text);
   t.diagnostic(`${bytes} bytes`);
-  assert.ok(bytes < 34 * 1024, `${bytes} bytes`);
+  assert.ok(bytes < 32 * 1024, `${bytes} bytes`);
 });
 
 test("compacting changes nothing that a parser sees in a wrapper's script or style", async (t) => {
@@ -141,5 +141,5 @@ test("compacting changes nothing that a parser sees in a wrapper's script or sty
   assert.equal(syntaxTreeOf(text.match(/<script>(.*?)<\/script>/s)[1]), syntaxTreeOf(script));
   // esbuild leaves the values of custom properties as they were written.
   const minifyStyle = (style) => minify(style).replace(/([:,]) /g, '$1');
-  assert.equal(minifyStyle(text.match(/<style>(.*?)<\/style>/s)[1]), minifyStyle(readAsset('base.css')));
+  assert.equal(minifyStyle(text.match(/<style>(.*?)<\/style>/s)[1]), minifyStyle(readAsset('shell.css')));
 });

@@ -26,6 +26,12 @@ macro_rules! words_for {
 }
 
 words_for! {
+    Matter {
+        PayrollQuery => matter_payroll_query, BankDetails => matter_bank_details, TaxWithholding => matter_tax_withholding,
+        Benefits => matter_benefits, BookingLeave => matter_booking_leave, ConfidentialSupport => matter_confidential_support,
+        ItSupport => matter_it_support, AnythingElse => matter_anything_else,
+    }
+    DayKind { Company => day_kind_company, Public => day_kind_public, Working => day_kind_working }
     Role { Payroll => role_payroll, Finance => role_finance, Admin => role_admin }
     RequestKind {
         Trip => kind_trip, Claim => kind_claim, ProfileChange => kind_profile_change,
@@ -295,6 +301,17 @@ impl Worded for RunNote {
             Self::NotTheirClaim { employee, claim } => t::run_names_other_claim(employee.as_str(), claim.as_str()),
             Self::Flagged { claim, flag } => Phrase::joined([Phrase::verbatim(claim), flag.words()], ": "),
             Self::AlsoInBatch { batch, claims } => t::run_overlaps_batch(batch.0, claims),
+        }
+    }
+}
+
+impl Worded for Audience {
+    fn words(&self) -> Phrase {
+        match (self.country.as_str(), self.employer.as_str()) {
+            ("", "") => t::for_everyone(),
+            (country, "") => t::for_country(country),
+            ("", employer) => t::for_employer(employer),
+            (country, employer) => t::for_employer_in(employer, country),
         }
     }
 }

@@ -24,7 +24,12 @@ pub fn views() -> Views {
     use views::*;
     Views::default()
         .with::<MyInfo>()
+        .with::<Home>()
         .with::<Directory>()
+        .with::<Handbook>()
+        .with::<PolicyText>()
+        .with::<TimeOff>()
+        .with::<Team>()
         .with::<Payroll>()
         .with::<Payslip>()
         .with::<PayChange>()

@@ -183,8 +183,12 @@
     isFrameless = true;
     element('frame')?.remove();
     root.hidden = false;
+    const sheet = document.head.appendChild(document.createElement('style'));
     const view = mountView(root, actions, async ({ view, data }, locale) => {
-      return (await host.callTool('render_view', { view, data, locale })).structuredContent?.html;
+      const input = { view, data, locale, with_style: !sheet.textContent };
+      const { html, style } = (await host.callTool('render_view', input)).structuredContent ?? {};
+      if (style) sheet.textContent = style;
+      return html;
     });
     view.adopt(typing);
     use(view);

@@ -38,24 +38,30 @@ macro_rules! named_enum {
 
 mod actor;
 mod claim;
+mod contact;
 mod flag;
+mod handbook;
 mod ids;
 mod ledger;
 mod money;
 mod pay;
 mod person;
 mod request;
+mod time_off;
 mod topic;
 mod working;
 
 pub use actor::*;
 pub use claim::*;
+pub use contact::*;
 pub use flag::*;
+pub use handbook::*;
 pub use ids::*;
 pub use ledger::*;
 pub use money::*;
 pub use pay::*;
 pub use person::*;
 pub use request::*;
+pub use time_off::*;
 pub use topic::*;
 pub use working::*;

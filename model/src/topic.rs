@@ -19,6 +19,11 @@ named_enum! {
         DateOrder = "date-order",
         DecimalMark = "decimal-mark",
         Unit = "unit",
+        /// Whether balances are what is left after future bookings.
+        Bookings = "bookings",
+        /// This and the next have a type of leave as their subject.
+        Holiday = "holiday",
+        Balance = "balance",
         Currency = "currency",
         PayDate = "pay-date",
         Signs = "signs",
@@ -39,6 +44,7 @@ named_enum! {
         Detail = "detail",
         Returners = "returners",
         Missing = "missing",
+        MissingAbsences = "missing-absences",
         ManyLeavers = "many-leavers",
         LastAdmin = "last-admin",
         /// This and the next have a pay date as their subject.
@@ -50,6 +56,9 @@ named_enum! {
         Year = "year",
         /// The subject is a file's name.
         Owner = "owner",
+        Audience = "audience",
+        /// The subject is the name of a policy's file.
+        Replaces = "replaces",
         RunKind = "run-kind",
         Problems = "problems",
         Employer = "employer",

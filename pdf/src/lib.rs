@@ -7,5 +7,5 @@ mod reading;
 mod writing;
 
 pub use fault::Fault;
-pub use reading::Pdf;
+pub use reading::{Line, Pdf};
 pub use writing::{Fonts, Row, Sheet, write};

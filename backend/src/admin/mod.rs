@@ -1,5 +1,6 @@
 //! What the admin page does, as tools that only the portal's own pages can list or call.
 
+mod answers;
 mod finance;
 mod imports;
 mod runs;
@@ -26,10 +27,12 @@ const ADMIN_OR_FINANCE: &[&str] = &[Role::Admin.name(), Role::Finance.name()];
 const ANY_IMPORTER: &[&str] = &[Role::Admin.name(), Role::Payroll.name(), Role::Finance.name()];
 
 /// Each kind of file, and who may import it and see its sources.
-const IMPORTS: [(Kind, &[&str]); 5] = [
+const IMPORTS: [(Kind, &[&str]); 7] = [
     (Kind::People, ADMIN),
     (Kind::Pay, PAYROLL),
     (Kind::Leave, ADMIN),
+    (Kind::Absences, ADMIN),
+    (Kind::Policies, ADMIN),
     (Kind::Rates, ADMIN_OR_FINANCE),
     (Kind::Documents, ADMIN_OR_PAYROLL),
 ];
@@ -55,7 +58,8 @@ impl<T: Serialize> Answer for ForPage<T> {
 
 pub fn tools(app: App<Portal>) -> App<Portal> {
     let export = Tool::read("export_profile_changes", "Lists approved changes as CSV.", AnyRole(ADMIN));
-    let areas = [finance::tools, imports::tools, runs::tools, sources::tools, uploads::tools, wording::tools];
+    let areas =
+        [answers::tools, finance::tools, imports::tools, runs::tools, sources::tools, uploads::tools, wording::tools];
     areas.into_iter().fold(app.tool(export.for_own_pages(), export_profile_changes), |app, tools| tools(app))
 }
 

@@ -25,8 +25,7 @@ pub async fn run(kind: Kind, path: &Path, mapping: Option<&Path>, mut options: O
             .and_then(|text| Mapping::parse(&text))
             .with_context(|| format!("cannot read the mapping {}", path.display()))?;
     }
-    let mut file =
-        (kind != Kind::Documents || !path.is_dir()).then(|| File::read(path, MOST_FILE_BYTES)).transpose()?;
+    let mut file = (!kind.is_of_files() || !path.is_dir()).then(|| File::read(path, MOST_FILE_BYTES)).transpose()?;
     let (portal, actor) = super::open(Purpose::Real).await?;
     let can_ask = stdin().is_terminal() && stderr().is_terminal();
     let report = loop {
@@ -35,7 +34,7 @@ pub async fn run(kind: Kind, path: &Path, mapping: Option<&Path>, mut options: O
         // An import frees a file's bytes as soon as it has read them, so they are kept only for a further round.
         let report = match if can_ask { file.clone() } else { file.take() } {
             Some(file) => import.file(kind, file).await,
-            None => import.folder_of_documents(path).await,
+            None => import.folder(kind, path).await,
         };
         import.progress.finish_and_clear();
         let report = report?;

@@ -106,6 +106,7 @@ fn how_to_answer(Question { topic, choices, .. }: &Question) -> String {
         About::DateOrder => "--date-order dmy or mdy",
         About::DecimalMark => "--decimal-mark point or comma",
         About::Currency => "--currency CODE",
+        About::Audience => return format!("--country CODE, --employer NAME, or {by_name}"),
         About::Names => "--confirm-names",
         About::ManyLeavers => "--allow-deactivations, or give --partial if the file is only part of the staff",
         About::PayDate if choices.is_empty() => "--pay-date YYYY-MM-DD",

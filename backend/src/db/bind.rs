@@ -58,5 +58,6 @@ bind! {
     NaiveDate, Decimal => |it| Value::Text(it.to_string());
     Blob => |bytes| Value::Bytes(bytes.0.clone());
     Currency => |currency| Value::Text(currency.code().into());
-    Role, Standing, RequestKind, Status, RunKind, RunStatus, DocumentKind, DistanceUnit => |variant| Value::Text(variant.name().into());
+    Role, Standing, RequestKind, Status, RunKind, RunStatus, DocumentKind, DistanceUnit,
+    Matter, DayKind => |variant| Value::Text(variant.name().into());
 }

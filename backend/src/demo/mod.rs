@@ -1,5 +1,6 @@
 //! A fictional company, dated relative to today. It is loaded through the real importers and tools.
 
+mod answers;
 mod pay;
 mod requests;
 mod staff;
@@ -34,6 +35,13 @@ pub async fn seed(portal: &Arc<Portal>) -> anyhow::Result<()> {
     }
     import(portal, Kind::Leave, "leave-balances.csv", staff::leave_csv(today), now - Days::new(2)).await?;
     let actor = portal.actor(Who::Operator, "demo", now - Days::new(120));
+    import(portal, Kind::Absences, "absences.csv", answers::absences_csv(today), now - Days::new(2)).await?;
+    for (name, text) in answers::HANDBOOK {
+        import(portal, Kind::Policies, name, text.into(), actor.now).await?;
+    }
+    let op = portal.begin(&actor).await?;
+    answers::set_up(&op).await?;
+    op.commit().await?;
     for person in &DEMO_PEOPLE {
         let id = EmployeeId::new(person.id);
         for role in person.roles {
@@ -55,7 +63,7 @@ pub async fn seed(portal: &Arc<Portal>) -> anyhow::Result<()> {
 async fn import(portal: &Portal, kind: Kind, name: &str, text: String, at: DateTime<Utc>) -> anyhow::Result<bool> {
     let actor = portal.actor(Who::Operator, "demo", at);
     let source = Some(name.trim_end_matches(".csv").replace('-', " "));
-    let options = Options { release: true, source, ..Options::default() };
+    let options = Options { release: true, accept: true, source, ..Options::default() };
     let import = Import { portal, actor: &actor, options: &options, progress: ProgressBar::hidden() };
     let report = import.file(kind, File { name: name.into(), bytes: text.into() }).await?;
     ensure!(!report.is_refused(), "the demo's {name} was refused: {}", Phrase::joined(report.problems(), " "));

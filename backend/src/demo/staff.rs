@@ -47,14 +47,16 @@ pub fn csv(today: NaiveDate) -> String {
 }
 
 pub fn leave_csv(today: NaiveDate) -> String {
+    let expiry = format!("{}-03-31", (today + Months::new(9)).year());
     let rows = all(today).map(|Member { number, .. }| {
         let id = id(number);
         format!(
-            "{id},Paid time off,{}.5,days\n{id},Sick leave,{},days\n{id},Volunteering,{},hours\n",
+            "{id},Paid time off,{}.5,days,{},{expiry}\n{id},Sick leave,{},days,,\n{id},Volunteering,{},hours,,\n",
             7 + number % 11,
+            1 + number % 5,
             3 + number % 4,
             8 * (1 + number % 2)
         )
     });
-    rows.fold("Employee ID,Leave Type,Balance,Unit\n".to_owned(), |csv, row| csv + &row)
+    rows.fold("Employee ID,Leave Type,Balance,Unit,Carried Over,Expires On\n".to_owned(), |csv, row| csv + &row)
 }

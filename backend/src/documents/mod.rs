@@ -17,6 +17,7 @@ impl FileType {
     pub const PDF: Self = Self { media_type: "application/pdf", extension: "pdf" };
     pub const ZIP: Self = Self { media_type: "application/zip", extension: "zip" };
     pub const HTML: Self = Self { media_type: "text/html; charset=utf-8", extension: "html" };
+    pub const UNKNOWN: Self = Self { media_type: "application/octet-stream", extension: "bin" };
     pub const CSV: Self = Self { media_type: "text/csv; charset=utf-8", extension: "csv" };
 
     /// A PDF or a raster image. SVG is left out because it can hold script.

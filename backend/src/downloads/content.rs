@@ -14,9 +14,9 @@ use crate::{
     browser,
     db::Blob,
     documents::{FileType, printing::Printed, store},
-    letters,
+    handbook, letters,
     portal::Portal,
-    requests, spreadsheet,
+    requests, spelling, spreadsheet,
     travel::{Claims, claim::receipts, search},
 };
 
@@ -31,6 +31,7 @@ pub enum Kind {
     Receipt,
     Batch,
     Expenses,
+    Policy,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -83,6 +84,13 @@ pub async fn of(portal: &Arc<Portal>, caller: &Caller, target: &Target, locale: 
             search::write_file(db, caller, today, &target.search.clone().unwrap_or_default(), &mut csv).await?;
             FileType::CSV.download("expenses", csv)
         }
+        Kind::Policy => {
+            let (name, Blob(content)) =
+                handbook::store::file(db, &EmployeeId::new(&caller.id), id).await?.ok_or_else(missing)?;
+            let (stem, extension) = name.rsplit('/').next().and_then(|it| it.rsplit_once('.')).ok_or_else(missing)?;
+            let name = format!("{}.{}", spelling::words(stem).replace(' ', "-"), spelling::key(extension));
+            FileType::of(&content).unwrap_or(FileType::UNKNOWN).download_as(&name, content)
+        }
         _ => own_document(portal, &EmployeeId::new(&caller.id), target, locale).await,
     }
 }
@@ -117,6 +125,6 @@ pub async fn own_document(
             let sheet = letters::issued(&portal.db, owner, id).await?.ok_or_else(missing)?;
             printed(&sheet.title.clone(), Printed::of(portal, sheet).await?, locale)
         }
-        Kind::Receipt | Kind::Batch | Kind::Expenses => Err(missing()),
+        Kind::Receipt | Kind::Batch | Kind::Expenses | Kind::Policy => Err(missing()),
     }
 }

@@ -14,6 +14,7 @@ pub const EACH: &str = "each";
 pub const ACTIVE: &str = "active";
 pub const LEFT: &str = "left";
 pub const SAME: &str = "same";
+pub const KEEP: &str = "keep";
 pub const SKIP: &str = "skip";
 pub const PERIOD_END: &str = "period-end";
 
@@ -22,6 +23,7 @@ impl Options {
         let flags = [
             (self.skip_invalid, About::Problems, SKIP),
             (self.partial, About::Missing, ACTIVE),
+            (self.partial, About::MissingAbsences, KEEP),
             (self.allow_deactivations, About::ManyLeavers, YES),
             (self.allow_renames, About::ReusedId, SAME),
             (self.confirm_names, About::Names, YES),
@@ -89,6 +91,8 @@ fn set(mapping: &mut Mapping, Topic { about, subject }: &Topic, answer: Option<&
         About::Summaries => mapping.skip_summaries = is_yes,
         About::DateOrder => mapping.date_order = answer.and_then(|it| it.parse().ok()),
         About::DecimalMark => mapping.decimal_mark = answer.and_then(|it| it.parse().ok()),
+        About::Bookings => mapping.deducts_bookings = is_yes,
+        About::Balance => set_in(&mut mapping.balances),
         About::Unit => mapping.unit = text,
         About::Currency => mapping.currency = answer.map(str::to_uppercase),
         About::PayDate => mapping.paid_at_period_end = (answer == Some(PERIOD_END)).then_some(true),
@@ -116,6 +120,7 @@ pub fn remembered(mapping: &Mapping) -> Vec<(Topic, String)> {
         ),
         (About::Unit, mapping.unit.as_deref()),
         (About::PayDate, mapping.paid_at_period_end.filter(|is_so| *is_so).map(|_| PERIOD_END)),
+        (About::Bookings, yes_or_no(mapping.deducts_bookings)),
         (About::Signs, yes_or_no(mapping.negative_deductions)),
         (About::Rounding, yes_or_no(mapping.allow_rounding)),
         (About::Numbering, yes_or_no(mapping.own_numbers)),
@@ -123,6 +128,7 @@ pub fn remembered(mapping: &Mapping) -> Vec<(Topic, String)> {
     let lists = [
         (About::Column, &mapping.columns),
         (About::Line, &mapping.kinds),
+        (About::Balance, &mapping.balances),
         (About::Status, &mapping.statuses),
         (About::PastLastDay, &mapping.earlier_last_days),
         (About::Person, &mapping.people),

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use portal_config::mapping::{PRESETS, Vocabulary};
-use portal_frontend::{Phrase, Worded, words as t};
+use portal_frontend::{Phrase, Worded, pages::kind_words};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -18,21 +18,30 @@ pub enum Kind {
     People,
     Pay,
     Leave,
+    Absences,
     Rates,
     Documents,
+    Policies,
 }
 
 /// A header's key, to the field that it names and its rank among that field's names.
 pub type Fields = HashMap<String, (&'static str, usize)>;
 
 impl Kind {
-    pub const OF_TABLES: [Self; 4] = [Self::People, Self::Pay, Self::Leave, Self::Rates];
+    pub const OF_TABLES: [Self; 5] = [Self::People, Self::Pay, Self::Leave, Self::Absences, Self::Rates];
+
+    /// Whether it takes a folder or a ZIP too.
+    pub fn is_of_files(self) -> bool {
+        !Self::OF_TABLES.contains(&self)
+    }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::People => "people",
             Self::Pay => "pay",
             Self::Leave => "leave",
+            Self::Absences => "absences",
+            Self::Policies => "policies",
             Self::Rates => "rates",
             Self::Documents => "documents",
         }
@@ -43,7 +52,9 @@ impl Kind {
             Self::People => vec![&PRESETS.person, &PRESETS.people],
             Self::Pay => vec![&PRESETS.person, &PRESETS.pay],
             Self::Leave => vec![&PRESETS.person, &PRESETS.leave],
-            Self::Rates | Self::Documents => vec![&PRESETS.rates],
+            Self::Absences => vec![&PRESETS.person, &PRESETS.absences],
+            Self::Rates => vec![&PRESETS.rates],
+            Self::Documents | Self::Policies => Vec::new(),
         }
     }
 
@@ -55,7 +66,7 @@ impl Kind {
 
     /// What the headers suggest, if they suggest anything.
     pub(super) fn of(columns: &[Column]) -> Option<Self> {
-        let [people, pay, leave, rates] = Self::OF_TABLES.map(|kind| {
+        let [people, pay, leave, absences, rates] = Self::OF_TABLES.map(|kind| {
             let fields = kind.fields();
             columns.iter().filter_map(|column| Some(fields.get(&header_key(&column.header))?.0)).collect::<HashSet<_>>()
         });
@@ -76,6 +87,9 @@ impl Kind {
                 "country",
             ],
         );
+        let lists_absences = count(&absences, &["leave_type", "first_day"]) == 2
+            || (count(&absences, &["first_day", "last_day", "length", "approval"]) == 4
+                && count(&pay, &["pay_date", "gross", "currency"]) == 0);
         match () {
             () if count(&rates, &["state", "destination"]) == 2 || Published::of(columns).is_some() => {
                 Some(Self::Rates)
@@ -84,6 +98,7 @@ impl Kind {
                 Some(Self::Pay)
             }
             () if count(&leave, &["leave_type", "balance"]) == 2 => Some(Self::Leave),
+            () if lists_absences && of_staff < 5 && !leave.contains("balance") => Some(Self::Absences),
             () if count(&pay, &["pay_date", "kind", "description", "amount", "gross"]) >= 2
                 && count(&pay, &["amount", "gross"]) > 0 =>
             {
@@ -98,12 +113,6 @@ impl Kind {
 
 impl Worded for Kind {
     fn words(&self) -> Phrase {
-        match self {
-            Self::People => t::holds_people(),
-            Self::Leave => t::holds_leave(),
-            Self::Rates => t::holds_rates(),
-            Self::Pay => t::pay(),
-            Self::Documents => t::documents(),
-        }
+        kind_words(self.name())
     }
 }

@@ -26,7 +26,7 @@ impl Size {
     pub fn limit_for(kind: Kind) -> Self {
         match kind {
             Kind::Pay => Self { rows: 1_500_000, cells: 16_000_000, text_bytes: 100 << 20 },
-            Kind::Leave => Self { rows: 300_000, cells: 8_000_000, text_bytes: 48 << 20 },
+            Kind::Leave | Kind::Absences => Self { rows: 300_000, cells: 8_000_000, text_bytes: 48 << 20 },
             _ => Self { rows: 100_000, cells: 8_000_000, text_bytes: 48 << 20 },
         }
     }

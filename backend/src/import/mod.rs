@@ -3,7 +3,9 @@
 //! A plan is made without a lock and writes nothing. Where the data does not prove a reading, the plan goes on with a
 //! proposal and holds a question. It is applied in one transaction, once no question waits.
 
+mod absences;
 pub mod answers;
+mod bundle;
 mod cells;
 mod documents;
 mod file;
@@ -14,6 +16,7 @@ mod options;
 mod pay;
 mod payees;
 mod people;
+mod policies;
 mod rates;
 mod report;
 mod roster;
@@ -22,7 +25,7 @@ mod table;
 
 use std::path::Path;
 
-use documents::Bundle;
+use bundle::Bundle;
 pub use file::File;
 use indicatif::ProgressBar;
 pub use kind::Kind;
@@ -37,6 +40,7 @@ use sources::Source;
 use table::{Grid, Table};
 
 use crate::{
+    documents::FileType,
     people::{Employee, roles, store},
     portal::{Operation, Portal},
 };
@@ -64,8 +68,8 @@ struct Job<'a> {
 impl Import<'_> {
     /// A fault of the file is in the report. An error is a fault of something else, such as the database.
     pub async fn file(&self, kind: Kind, file: File) -> anyhow::Result<Report> {
-        if kind == Kind::Documents {
-            return self.documents(Bundle::of(file)).await;
+        if kind.is_of_files() {
+            return self.bundle(kind, Bundle::of(file)).await;
         }
         let mut report = Report::new(self.options);
         self.progress.set_message("Reading");
@@ -87,7 +91,10 @@ impl Import<'_> {
     /// What kind of file this is, if its headers show it. If not, the report has its first rows.
     pub async fn recognise(&self, file: File) -> anyhow::Result<(Option<Kind>, Report)> {
         let mut report = Report::new(self.options);
-        if documents::holds_documents(&file.bytes) {
+        if policies::looks_like_policies(&file) {
+            return Ok((Some(Kind::Policies), report));
+        }
+        if FileType::of(&file.bytes).is_some() || bundle::names_in_archive(&file.bytes).is_some() {
             return Ok((Some(Kind::Documents), report));
         }
         let sources = sources::all(&self.portal.db).await?;
@@ -101,13 +108,14 @@ impl Import<'_> {
         Ok((Kind::of(&grid.columns).filter(|kind| *kind == Kind::Pay).or(known).or(Kind::of(&grid.columns)), report))
     }
 
-    pub async fn folder_of_documents(&self, folder: &Path) -> anyhow::Result<Report> {
-        self.documents(Ok(Bundle::Folder(folder.into()))).await
+    pub async fn folder(&self, kind: Kind, folder: &Path) -> anyhow::Result<Report> {
+        self.bundle(kind, Ok(Bundle::Folder(folder.into()))).await
     }
 
-    async fn documents(&self, bundle: Result<Bundle, Phrase>) -> anyhow::Result<Report> {
+    async fn bundle(&self, kind: Kind, bundle: Result<Bundle, Phrase>) -> anyhow::Result<Report> {
         let mut report = Report::new(self.options);
         match bundle {
+            Ok(bundle) if kind == Kind::Policies => policies::import(self, bundle, &mut report).await?,
             Ok(bundle) => documents::import(self, bundle, &mut report).await?,
             Err(fault) => report.stop(fault),
         }
@@ -136,7 +144,8 @@ impl Import<'_> {
             Kind::Pay => pay::import(&job, &mut table, report).await?,
             Kind::Leave => leave::import(&job, &mut table, report).await?,
             Kind::Rates => rates::gsa::import(&job, &mut table, report).await?,
-            Kind::Documents => anyhow::bail!("documents are no table"),
+            Kind::Absences => absences::import(&job, &mut table, report).await?,
+            Kind::Documents | Kind::Policies => anyhow::bail!("files are no table"),
         }
         table.describe(job.sees_pay, report);
         Ok(())
@@ -160,6 +169,7 @@ fn is_of_kind(kind: Kind, grid: &Grid, sources: &[Source], report: &mut Report) 
     };
     let looks_like = match likely {
         Kind::Leave => t::looks_like_leave(),
+        Kind::Absences => t::looks_like_absences(),
         Kind::Rates => t::looks_like_rates(),
         _ => t::looks_like_pay(),
     };

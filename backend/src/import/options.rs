@@ -32,7 +32,7 @@ pub struct Options {
     #[arg(long, value_name = "NAME")]
     pub sheet: Option<String>,
 
-    /// People missing from the file stay as they are, instead of being deactivated
+    /// People and absences that the file lacks stay as they are, instead of being deactivated or removed
     #[arg(long, help_heading = "People")]
     pub partial: bool,
     /// Go ahead although an unusual share of staff is deactivated
@@ -69,6 +69,13 @@ pub struct Options {
     /// The name matches that an earlier attempt listed are right; they are remembered
     #[arg(long, help_heading = "Pay")]
     pub confirm_names: bool,
+
+    /// The policies are for the people of this country alone
+    #[arg(long, value_name = "CODE", help_heading = "Policies")]
+    pub country: Option<String>,
+    /// The policies are for the people of this employer alone
+    #[arg(long, value_name = "NAME", help_heading = "Policies")]
+    pub employer: Option<String>,
 
     #[arg(skip)]
     pub mapping: Mapping,

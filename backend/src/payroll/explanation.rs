@@ -16,7 +16,7 @@ use crate::db::Reader;
 
 const EXTRA_PAYMENTS_SHOWN: usize = 6;
 
-fn regular_before<'a>(history: &'a History, current: &StoredPayslip) -> Option<&'a StoredPayslip> {
+pub fn regular_before<'a>(history: &'a History, current: &StoredPayslip) -> Option<&'a StoredPayslip> {
     history.latest(|it| {
         it.run_kind == RunKind::Regular && it.currency == current.currency && it.pay_date < current.pay_date
     })
@@ -73,6 +73,7 @@ pub async fn of(
         reimbursed_on_top: ([before, after] != [0, 0])
             .then(|| Reimbursed { before: amount(before), after: amount(after) }),
         corrected,
+        ask: None,
     })
 }
 

@@ -5,6 +5,7 @@ use portal_config::PayDays;
 use portal_model::RunKind;
 
 use super::StoredPayslip;
+use crate::holidays::{Calendar, is_weekend};
 
 /// Pay is brought forward over a weekend and a holiday, and seldom put back further than over a weekend.
 const EARLY: Days = Days::new(4);
@@ -81,11 +82,27 @@ pub fn fits(calendar: &PayDays, regular: &[&StoredPayslip]) -> bool {
 }
 
 /// `regular` holds the person's regular payslips, newest first. One that is released ahead of its date gives that date.
-pub fn next_pay_day(calendar: Option<&PayDays>, regular: &[&StoredPayslip], today: NaiveDate) -> Option<NaiveDate> {
+pub fn next_pay_day(
+    calendar: Option<&PayDays>,
+    regular: &[&StoredPayslip],
+    holidays: &Calendar,
+    today: NaiveDate,
+) -> Option<NaiveDate> {
     let released = regular.iter().map(|it| it.pay_date).take_while(|date| *date > today).last();
     released.or_else(|| {
         let calendar = calendar?;
         let settled = regular.first().map(|last| settled_day(calendar, last.pay_date));
-        calendar.first_on_or_after(today.max(settled.and_then(|day| day.succ_opt()).unwrap_or(today)))
+        let first = calendar.first_on_or_after(today.max(settled.and_then(|day| day.succ_opt()).unwrap_or(today)));
+        let due_days = std::iter::successors(first, |due| day_after(calendar, *due));
+        due_days.map(|due| before_holiday(due, holidays)).find(|day| *day >= today)
     })
+}
+
+/// Pay that is due on a public holiday comes on the working day before it.
+fn before_holiday(due: NaiveDate, holidays: &Calendar) -> NaiveDate {
+    let is_open = |day: &NaiveDate| !is_weekend(*day) && !holidays.is_public_holiday(*day);
+    std::iter::successors(Some(due), NaiveDate::pred_opt)
+        .find(is_open)
+        .filter(|_| holidays.is_public_holiday(due))
+        .unwrap_or(due)
 }

@@ -37,6 +37,7 @@ pub async fn latest_currency(db: &Reader, employee: &EmployeeId) -> anyhow::Resu
 #[derive(Deserialize)]
 pub struct Payee {
     pub country: Option<String>,
+    pub region: Option<String>,
     /// The day from which payslips can be expected.
     pub hire_date: Option<NaiveDate>,
     pub first_paid: Option<NaiveDate>,
@@ -46,7 +47,7 @@ pub struct Payee {
 }
 
 pub async fn payee(db: &Reader, employee: &EmployeeId) -> anyhow::Result<Payee> {
-    let sql = "SELECT country, hire_date,
+    let sql = "SELECT country, region, hire_date,
         (SELECT pay_date FROM released_payslips WHERE employee_id = $1 AND run_kind <> 'opening'
             ORDER BY pay_date LIMIT 1) AS first_paid,
         (SELECT pay_date FROM released_payslips WHERE employee_id = $1 AND run_kind <> 'opening'

@@ -2,12 +2,14 @@ use chrono::NaiveDate;
 use mcp_app_kit::prelude::*;
 use portal_config::Settings;
 use portal_frontend::views::{PayChange, Payroll, Payslip};
+use portal_model::{Contact, Matter, RunKind};
 
 use super::{
     explanation,
     view::{Detail, History, Span, summary},
 };
 use crate::{
+    contacts::Contacts,
     documents,
     paging::Page,
     portal::{ByEmployee, Call, Portal},
@@ -65,7 +67,7 @@ async fn payroll(call: &Call, Year { year, page }: Year) -> Result<Payroll> {
         year,
         years,
         has_split_years: history.has_split_years(),
-        next_pay_day: history.next_pay_day(settings.pay_days.as_ref()),
+        next_pay_day: history.next_pay_day(db, settings.pay_days.as_ref()).await?,
         months: latest.map(|payslip| history.months(payslip)).unwrap_or_default(),
         history: summaries.into_iter().map(summary).collect::<anyhow::Result<_>>()?,
         paging,
@@ -85,7 +87,10 @@ struct Chosen {
 async fn get_payslip(call: Call, Chosen { pay_date, id }: Chosen) -> Result<Payslip> {
     let span = if id.is_none() && pay_date.is_none() { Span::Latest } else { Span::All };
     let history = History::load(&call.state.db, &call.employee(), span, call.today()).await?;
-    let payslip = history.payslip(history.find(id.as_deref(), pay_date)?, Detail::Whole)?;
+    let stored = history.find(id.as_deref(), pay_date)?;
+    let before = explanation::regular_before(&history, stored).filter(|_| stored.run_kind == RunKind::Regular);
+    let net_change = before.map(|before| stored.currency.amount(stored.net - before.net));
+    let payslip = Payslip { net_change, ask: whom_to_ask(&call).await?, ..history.payslip(stored, Detail::Whole)? };
     call.state.read_log.record(&call.actor(), "pay.read_payslip", &payslip.id).await?;
     Ok(payslip)
 }
@@ -96,5 +101,9 @@ async fn explain_pay_change(call: Call, Chosen { pay_date, id }: Chosen) -> Resu
     let current = usual.map_or_else(|| history.find(id.as_deref(), pay_date), Ok)?;
     let change = explanation::of(&call.state.db, &call.employee(), &history, current).await?;
     call.state.read_log.record(&call.actor(), "pay.read_change", &change.current.id).await?;
-    Ok(change)
+    Ok(PayChange { ask: whom_to_ask(&call).await?, ..change })
+}
+
+async fn whom_to_ask(call: &Call) -> anyhow::Result<Option<Contact>> {
+    Ok(Contacts::of(&call.state.db, &call.state.settings, &call.employee()).await?.about(Matter::PayrollQuery))
 }

@@ -11,7 +11,11 @@ use portal_frontend::{
 use portal_model::{Currency, EmployeeId, LineKind, RunId, RunKind};
 
 use super::{StoredPayslip, gross, line_notes::LineNotes, lines, rhythm, store, sum, take_home, year_to_date};
-use crate::{db::Reader, tax_year::TaxCalendar};
+use crate::{
+    db::Reader,
+    holidays::{self, Calendar},
+    tax_year::TaxCalendar,
+};
 
 /// Nothing further from a payslip bears on how it is shown: a year, and a pay period before that.
 const REACH: TimeDelta = TimeDelta::days(420);
@@ -48,11 +52,15 @@ impl History {
     }
 
     /// By the calendar of their source, or else by the company's, if that is theirs.
-    pub fn next_pay_day(&self, company: Option<&PayDays>) -> Option<NaiveDate> {
+    pub async fn next_pay_day(&self, db: &Reader, company: Option<&PayDays>) -> anyhow::Result<Option<NaiveDate>> {
         let regular: Vec<_> = self.newest_first().filter(|payslip| payslip.run_kind == RunKind::Regular).collect();
         let own = self.payee.pay_days.as_deref().and_then(|days| days.parse().ok());
         let calendar = own.as_ref().or_else(|| company.filter(|days| rhythm::fits(days, &regular)));
-        rhythm::next_pay_day(calendar, &regular, self.today)
+        let (from, to) = (self.today - Months::new(1), self.today + Months::new(3));
+        let amendments = if calendar.is_some() { holidays::company_days(db, from, to).await? } else { Vec::new() };
+        let holidays =
+            Calendar::new(self.payee.country.as_deref(), self.payee.region.as_deref(), &amendments, from, to);
+        Ok(rhythm::next_pay_day(calendar, &regular, &holidays, self.today))
     }
 
     /// Whether their tax years run into the next calendar year.
@@ -149,6 +157,8 @@ impl History {
             period_start: payslip.period_start,
             period_end: payslip.period_end,
             is_off_cycle: payslip.run_kind == RunKind::OffCycle,
+            net_change: None,
+            ask: None,
             is_upcoming: payslip.pay_date > self.today,
             employer: payslip.employer.clone(),
             details: payslip

@@ -3,7 +3,7 @@
 use portal_frontend::views::Colleague;
 use portal_model::EmployeeId;
 
-use super::Employee;
+use super::{Employee, chart};
 use crate::{
     db::{Reader, Transaction, Value},
     params,
@@ -75,7 +75,7 @@ pub async fn reports_of(
 macro_rules! select_matching {
     ($among:literal) => {
         concat!(
-            "SELECT name, preferred_name, job_title, department, location, email FROM employees WHERE ",
+            "SELECT id FROM employees WHERE ",
             $among,
             " AND search_text LIKE $1 AND search_text LIKE $2 AND search_text LIKE $3 AND search_text LIKE $4
             AND search_text LIKE $5 AND search_text LIKE $6 ORDER BY sort_name, id LIMIT $7"
@@ -85,6 +85,10 @@ macro_rules! select_matching {
 
 /// The first `limit` active people who match every word of `query`.
 pub async fn search(db: &Reader, query: &str, limit: usize) -> anyhow::Result<Vec<Colleague>> {
+    chart::cards(db, &matching(db, query, limit).await?).await
+}
+
+pub(super) async fn matching(db: &Reader, query: &str, limit: usize) -> anyhow::Result<Vec<EmployeeId>> {
     let words = spelling::words(query.split('@').next().unwrap_or_default());
     let words: Vec<_> = words.split_whitespace().take(MOST_QUERY_WORDS).collect();
     if words.is_empty() && !query.trim().is_empty() {

@@ -1,6 +1,7 @@
 //! Employees: their records, the directory, their roles and their leave balances.
 
 pub mod changes;
+mod chart;
 pub mod directory;
 pub mod leave;
 pub mod roles;
@@ -9,6 +10,7 @@ pub mod store;
 mod tools;
 
 use chrono::NaiveDate;
+use portal_frontend::views::Service;
 use portal_model::{Currency, EmergencyContact, EmployeeId, Labelled, PersonalDetails, Standing};
 use serde::Deserialize;
 pub use standing::standing_on;
@@ -29,6 +31,8 @@ pub struct Employee {
     /// Their last day. One before `starts_on` ended an earlier employment.
     pub leaves_on: Option<NaiveDate>,
     pub country: Option<String>,
+    /// As the HR system writes it. It chooses their public holidays.
+    pub region: Option<String>,
     pub currency: Option<Currency>,
     pub location: Option<String>,
     pub cost_center: Option<String>,
@@ -55,6 +59,11 @@ pub struct Employee {
 impl Employee {
     pub fn is_active(&self) -> bool {
         self.standing == Standing::Active
+    }
+
+    /// Of their latest employment.
+    pub fn service_on(&self, today: NaiveDate) -> Option<Service> {
+        Service::between(self.starts_on.or(self.hire_date)?, today)
     }
 
     /// The currency on their record, or else their country's.

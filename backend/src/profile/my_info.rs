@@ -5,10 +5,11 @@ use portal_frontend::{
     TypedText,
     views::{ChangedDetail, LastChange, LeaveBalance, MyInfo, Source},
 };
-use portal_model::{Happening, RequestId, Status};
+use portal_model::{Happening, Matter, RequestId, Status};
 
 use super::change;
 use crate::{
+    contacts::Contacts,
     db::Reader,
     params,
     people::{Employee, directory, leave, store},
@@ -17,6 +18,8 @@ use crate::{
 };
 
 const TEAM_SHOWN: usize = 8;
+/// What people look for in their profile, and the portal does not hold.
+const NOT_HELD_HERE: [Matter; 3] = [Matter::BankDetails, Matter::TaxWithholding, Matter::AnythingElse];
 const OUTCOME_SHOWN_FOR: TimeDelta = TimeDelta::days(60);
 
 pub async fn of(db: &Reader, call: &Call) -> anyhow::Result<MyInfo> {
@@ -41,10 +44,16 @@ pub async fn of(db: &Reader, call: &Call) -> anyhow::Result<MyInfo> {
         source: Source::as_of(it.as_of),
     };
     let (open_change, last_change) = latest_change(db, call, &me).await?;
+    let all = Contacts::of(db, &call.state.settings, &me.id).await?;
+    let mut contacts: Vec<_> = NOT_HELD_HERE.into_iter().filter_map(|topic| all.about(topic)).collect();
+    contacts.sort_by_key(|it| it.topic);
+    contacts.dedup();
     // A private field may be a salary.
     let hides_private_fields =
         call.state.settings.keeps_pay_from_model && !call.caller.is_on_web_page && me.private_fields.is_some();
     Ok(MyInfo {
+        service: me.service_on(call.today()),
+        contacts,
         changed_here: changed.collect(),
         personal: me.details(),
         leave: leave::of(db, &me.id).await?.into_iter().map(balance).collect(),

@@ -19,7 +19,7 @@ use crate::{
 };
 
 pub fn tools(app: App<Portal>) -> App<Portal> {
-    let shows = "Shows the user's own profile: job, contact details, manager, team and leave balances.";
+    let shows = "Shows the user's own profile: job, service, contact details, manager and team, and whom to ask about bank details or tax.";
     let update = "Drafts a change to the user's preferred name, phone, home address or emergency contacts, and shows \
         it before and after. It takes effect once submitted with submit_request and approved. \
         Bank details are not held here.";
@@ -81,7 +81,7 @@ struct Update {
     /// Details that the user asks to have deleted.
     #[schemars(length(max = 4))]
     remove: Option<Vec<Detail>>,
-    /// For the form, which shows every detail: removes each that is not given. Never set this yourself.
+    /// For the form, which shows every detail. Never set this yourself.
     clear_omitted: Option<bool>,
     /// For the form too.
     #[schemars(length(max = 8000))]

@@ -5,7 +5,7 @@
 pub mod delegation;
 mod draft;
 mod kind;
-mod queue;
+pub mod queue;
 pub mod routing;
 mod rules;
 pub mod store;

@@ -100,12 +100,22 @@ pub async fn approvals(
     })
 }
 
-/// The requests before and after `record` in the viewer's queue. After one that is not in it comes the first.
-pub async fn neighbours(db: &Reader, viewer: &Viewer, record: &Record) -> anyhow::Result<[Option<RequestId>; 2]> {
+async fn entries(db: &Reader, viewer: &Viewer) -> anyhow::Result<Vec<store::QueueEntry>> {
     let mut entries = Vec::new();
     for holder in viewer.queues() {
         entries.extend(store::queue(db, &holder, &viewer.id, Approvals::MOST_COUNTED).await?);
     }
+    Ok(entries)
+}
+
+pub async fn count(db: &Reader, call: &Call) -> anyhow::Result<usize> {
+    let viewer = store::viewer(db, &call.caller, call.today()).await?;
+    Ok(entries(db, &viewer).await?.len().min(Approvals::MOST_COUNTED))
+}
+
+/// The requests before and after `record` in the viewer's queue. After one that is not in it comes the first.
+pub async fn neighbours(db: &Reader, viewer: &Viewer, record: &Record) -> anyhow::Result<[Option<RequestId>; 2]> {
+    let mut entries = entries(db, viewer).await?;
     entries.sort_unstable();
     let own = entries.iter().position(|(.., id)| *id == record.id);
     let places = [own.and_then(|at| at.checked_sub(1)), Some(own.map_or(0, |at| at + 1))];

@@ -11,17 +11,18 @@ use operations::{Measured, Metrics};
 use portal_config::Settings;
 
 use crate::{
-    admin, downloads,
+    admin, downloads, handbook, home,
     letters::{self, Letters},
     payroll, people,
     portal::{BODY_LIMIT, Portal},
     profile, repayment,
     requests::{self, Kinds},
-    sign_in, travel, web,
+    sign_in, time_off, travel, web,
 };
 
-const INSTRUCTIONS: &str = "The signed-in employee's own profile, pay, documents, trips and expense claims. \
-    Quote figures exactly, and do not guess why pay changed.";
+const INSTRUCTIONS: &str = "The signed-in employee's own profile, pay, documents, time off, team, trips and \
+    expense claims, and the company's handbook. Quote figures exactly, and do not guess why pay changed. For what the \
+    portal cannot do, such as booking leave or changing bank details, name the contact that a result gives.";
 
 const REQUEST_KINDS: Kinds =
     Kinds(&[&travel::Trips, &travel::Claims, &profile::ProfileChanges, &Letters::Plain, &Letters::WithSalary]);
@@ -32,6 +33,9 @@ pub fn assemble(portal: &Arc<Portal>) -> Server {
     let areas = [
         profile::tools,
         people::tools,
+        handbook::tools,
+        time_off::tools,
+        home::tools,
         letters::tools,
         travel::tools,
         repayment::tools,

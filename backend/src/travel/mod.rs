@@ -17,7 +17,7 @@ pub use trip::Trips;
 use crate::{db::Reader, payroll, people};
 
 /// They are repaid in their record's currency, else their pay's, else their country's.
-async fn traveller(db: &Reader, settings: &Settings, id: &EmployeeId) -> anyhow::Result<Traveller> {
+pub async fn traveller(db: &Reader, settings: &Settings, id: &EmployeeId) -> anyhow::Result<Traveller> {
     let person = people::store::get(db, id).await?;
     let own = match person.currency {
         Some(currency) => Some(currency),

@@ -9,30 +9,46 @@ use serde_json::{Map, Value, json};
 use super::session::Session;
 use crate::{browser::Form, portal::BODY_LIMIT};
 
+/// Who gets a screen's link. Its tool decides who may read it.
+pub enum ShownTo {
+    Everyone,
+    Managers,
+    Role(Role),
+}
+
 pub struct Screen {
     pub path: &'static str,
     pub title: fn() -> Phrase,
     /// The path of the link that it belongs under, which for a listed screen is its own.
     pub section: &'static str,
-    /// Its link is shown only to holders of this role.
-    pub role: Option<Role>,
+    pub shown_to: ShownTo,
+    /// Lists that its tool requires, and that are empty unless the address has them.
+    given: &'static [&'static str],
     view: &'static str,
     /// The tool that reads it.
     tool: &'static str,
 }
 
 const fn screen(path: &'static str, title: fn() -> Phrase, view: &'static str, tool: &'static str) -> Screen {
-    Screen { path, title, section: path, role: None, view, tool }
+    Screen { path, title, section: path, shown_to: ShownTo::Everyone, given: &[], view, tool }
 }
 
-pub const SCREENS: [Screen; 12] = [
-    screen("/portal", t::my_info, "my-info", "get_employee_info"),
+pub const SCREENS: [Screen; 17] = [
+    screen("/portal", t::home, "home", "get_home"),
+    screen("/portal/me", t::my_info, "my-info", "get_employee_info"),
     screen("/portal/pay", t::pay, "payroll", "get_payroll"),
+    screen("/portal/time-off", t::time_off, "time-off", "get_time_off"),
     screen("/portal/documents", t::documents, "documents", "get_documents"),
     screen("/portal/travel", t::travel, "travel", "get_travel"),
+    Screen { given: &["keywords"], ..screen("/portal/handbook", t::handbook, "handbook", "search_handbook") },
+    Screen { section: "/portal/handbook", ..screen("/portal/policy", t::handbook, "policy", "read_policy") },
+    Screen { shown_to: ShownTo::Managers, ..screen("/portal/team", t::team, "team", "get_team") },
     screen("/portal/approvals", t::approvals, "approvals", "get_approvals"),
     screen("/portal/directory", t::directory, "directory", "find_colleague"),
-    Screen { role: Some(Role::Finance), ..screen("/portal/repayments", t::repayments, "repayments", "get_repayments") },
+    Screen {
+        shown_to: ShownTo::Role(Role::Finance),
+        ..screen("/portal/repayments", t::repayments, "repayments", "get_repayments")
+    },
     Screen { section: "/portal/pay", ..screen("/portal/payslip", t::payslip, "payslip", "get_payslip") },
     Screen {
         section: "/portal/pay",
@@ -44,7 +60,9 @@ pub const SCREENS: [Screen; 12] = [
 ];
 
 /// The arguments that an address may hold. The second list are those that are not text, and are written as JSON.
-const TEXT_ARGUMENTS: [&str; 18] = [
+const TEXT_ARGUMENTS: [&str; 20] = [
+    "question",
+    "chart_of",
     "id",
     "query",
     "pay_date",
@@ -64,13 +82,14 @@ const TEXT_ARGUMENTS: [&str; 18] = [
     "employer",
     "currency",
 ];
-const JSON_ARGUMENTS: [&str; 6] = ["year", "page", "overnight", "provided_meals", "stops", "batch"];
+const JSON_ARGUMENTS: [&str; 7] = ["keywords", "year", "page", "overnight", "provided_meals", "stops", "batch"];
 
-fn arguments_in(query: &Form) -> Value {
+fn arguments_in(screen: &Screen, query: &Form) -> Value {
+    let given = screen.given.iter().map(|name| (name, json!([])));
     let text = TEXT_ARGUMENTS.iter().filter_map(|name| Some((name, json!(query.get(name)?))));
     let parsed = |text: &str| serde_json::from_str(text).unwrap_or_else(|_| json!(text));
     let other = JSON_ARGUMENTS.iter().filter_map(|name| Some((name, parsed(query.get(name)?))));
-    text.chain(other).map(|(name, value)| (name.to_string(), value)).collect::<Map<_, _>>().into()
+    given.chain(text).chain(other).map(|(name, value)| (name.to_string(), value)).collect::<Map<_, _>>().into()
 }
 
 impl Screen {
@@ -80,6 +99,7 @@ impl Screen {
             match &arguments[name] {
                 Value::String(text) if !text.is_empty() => _ = query.append_pair(name, text),
                 Value::String(_) | Value::Null => {}
+                Value::Array(items) if items.is_empty() => {}
                 other => _ = query.append_pair(name, &other.to_string()),
             }
         }
@@ -91,7 +111,7 @@ impl Screen {
     fn section_of(&self, data: &Value) -> &'static str {
         match (data["is_own"].as_bool(), data["kind"].as_str()) {
             (Some(false), _) => "/portal/approvals",
-            (Some(true), Some("profile_change")) => "/portal",
+            (Some(true), Some("profile_change")) => "/portal/me",
             (Some(true), Some("letter" | "salary_letter")) => "/portal/documents",
             _ => self.section,
         }
@@ -133,7 +153,7 @@ pub async fn show(session: Session, request: &Request) -> Response {
     let read = async {
         let screen = SCREENS.iter().find(|it| it.path == request.uri().path().trim_end_matches('/'));
         let screen = screen.ok_or_else(|| Error::not_found(t::no_such_page()))?;
-        Ok((screen, run(&session, screen.tool, arguments_in(&Form::of_query(request)?)).await?))
+        Ok((screen, run(&session, screen.tool, arguments_in(screen, &Form::of_query(request)?)).await?))
     };
     if super::session::is_from_script(request) {
         // After a new sign-in in another tab, this is how the page learns its new token, and whose it is.

@@ -13,7 +13,7 @@ use portal_frontend::{Phrase, pages::Frame, words as t};
 use portal_model::{Actor, EmployeeId, GrantId};
 use serde_json::{Value, json};
 
-use super::screens::SCREENS;
+use super::screens::{SCREENS, ShownTo};
 use crate::{
     browser::{self, Form},
     people,
@@ -118,7 +118,13 @@ impl Session {
 
     pub async fn frame(&self, section: &'static str, title: Phrase) -> Result<Frame> {
         let listed = SCREENS.iter().filter(|screen| screen.section == screen.path);
-        let allowed = listed.filter(|screen| screen.role.is_none_or(|role| self.caller.has_role(role.name())));
+        let is_manager =
+            !people::directory::reports_of(&self.portal.db, &self.employee(), &self.employee(), 1).await?.is_empty();
+        let allowed = listed.filter(|screen| match screen.shown_to {
+            ShownTo::Everyone => true,
+            ShownTo::Managers => is_manager,
+            ShownTo::Role(role) => self.caller.has_role(role.name()),
+        });
         let admin = self.has_admin_page().then(|| (t::role_admin(), "/portal/admin"));
         let links =
             allowed.map(|screen| ((screen.title)(), screen.path)).chain(admin).chain([(t::apps(), "/portal/apps")]);

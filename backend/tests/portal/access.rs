@@ -95,6 +95,11 @@ fn table() -> Vec<Row> {
         ("approve_unflagged", On::Nothing, |_| json!({ "revision": 1 }), ""),
         ("copy_claim", On::Withdrawn, id, "mina"),
         ("find_expenses", On::Nothing, none, ALL),
+        ("search_handbook", On::Nothing, |_| json!({ "keywords": ["receipt"] }), ALL),
+        ("read_policy", On::Nothing, none, ALL),
+        ("get_time_off", On::Nothing, none, ALL),
+        ("get_team", On::Nothing, none, ALL),
+        ("get_home", On::Nothing, none, ALL),
         ("take_out_of_batch", On::InBatch, id, "cleo"),
         (
             "get_download_link",

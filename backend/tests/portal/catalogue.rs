@@ -42,6 +42,20 @@ async fn samples(portal: &Running<'_>) -> BTreeMap<&'static str, Vec<Value>> {
     let calls = [
         ("my-info", &mina, "get_employee_info", json!({})),
         ("directory", &mina, "find_colleague", json!({ "query": "engineer" })),
+        ("directory", &mina, "find_colleague", json!({ "chart_of": "Hugo Ferreira" })),
+        ("directory", &mina, "find_colleague", json!({ "query": "payroll" })),
+        ("home", &mina, "get_home", json!({})),
+        ("home", &hugo, "get_home", json!({})),
+        (
+            "handbook",
+            &mina,
+            "search_handbook",
+            json!({ "question": "Do I lose unused days?", "keywords": ["carry over", "paid time off"] }),
+        ),
+        ("policy", &mina, "read_policy", json!({ "id": "travel-en" })),
+        ("policy", &mina, "read_policy", json!({})),
+        ("time-off", &mina, "get_time_off", json!({})),
+        ("team", &hugo, "get_team", json!({})),
         ("payroll", &mina, "get_payroll", json!({ "year": 2026 })),
         ("payroll", &mina, "get_payroll", json!({ "year": 2020 })),
         ("payslip", &mina, "get_payslip", json!({})),
@@ -111,6 +125,19 @@ async fn generated_files_are_current_and_controls_name_real_tools() {
     assert_eq!(portal.server.problems(), [""; 0]);
 }
 
+#[tokio::test]
+async fn the_models_catalogue_stays_under_25_tools_and_16_kb() {
+    let company = Company::empty();
+    let mut tools = company.demo().await.server.descriptors();
+    tools.retain(|it| it["_meta"]["ui"]["visibility"] != json!(["app"]));
+    let size = |it: &Value| {
+        ["name", "description"].map(|key| it[key].as_str().unwrap().len()).iter().sum::<usize>()
+            + it["inputSchema"].to_string().len()
+    };
+    let bytes: usize = tools.iter().map(size).sum();
+    assert!(tools.len() < 25 && bytes < 16_000, "{} tools of {bytes} bytes", tools.len());
+}
+
 /// The pointer of each string in `value`.
 fn strings(value: &Value, at: &str) -> Vec<String> {
     match value {
@@ -162,7 +189,7 @@ async fn wrappers_are_small_frame_the_frontend_and_hold_no_data() {
     for uri in column(&listed["resources"], "uri") {
         let wrapper = read(&uri).await;
         let html = wrapper["text"].as_str().unwrap();
-        assert!(html.len() <= 45_000, "{uri} is {} bytes", html.len());
+        assert!(html.len() <= 35 * 1024, "{uri} is {} bytes", html.len());
         assert!(
             html.contains("<iframe src=\"http://localhost:5174/")
                 && !html.contains("Aldane")

@@ -60,7 +60,7 @@ async fn the_next_pay_day_is_their_own() {
     let company = Company::staffed();
     company.configure("pay_days = \"15, last\"");
     let cases = [
-        ("mina", &["2027-01-15", "2027-01-29"][..], json!("2027-02-15")),
+        ("mina", &["2027-01-15", "2027-01-29"][..], json!("2027-02-12")),
         ("ines", &["2026-12-31", "2027-01-29"], Value::Null),
         ("hugo", &["2027-01-29"], Value::Null),
         ("cleo", &["2027-01-25", "2027-02-25"], json!("2027-02-25")),
@@ -70,7 +70,7 @@ async fn the_next_pay_day_is_their_own() {
     let own_calendar = "--source uk --answer pay-days=20 --release";
     company.import("pay", format!("{PAY_HEADER}dov,2027-01-20,earning,Salary,1,GBP\n"), own_calendar);
     let portal = company.serve().await;
-    portal.set_clock("2027-02-13T09:00:00Z");
+    portal.set_clock("2027-02-12T09:00:00Z");
     for (who, _, next) in cases {
         assert_eq!(portal.client(who).call("get_payroll", json!({})).await["next_pay_day"], next, "{who}");
     }

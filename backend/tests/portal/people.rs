@@ -28,6 +28,9 @@ async fn the_directory_ignores_case_accents_and_order_and_shows_only_work_detail
         "job_title": "Engineering Manager",
         "department": "Engineering",
         "email": "hugo@example.com",
+        "manager": "Odile Varga",
+        "report_count": 3,
+        "reports": ["Dov Lindqvist", "Inés Calloway", "Mina Aldane"],
     });
     assert_eq!(mina.call("find_colleague", json!({ "query": "hugo" })).await["people"], json!([hugo]));
 

@@ -3,6 +3,7 @@
 pub mod actors;
 
 mod admin_page;
+mod answer_pages;
 mod clients;
 mod codes;
 mod consent;

@@ -2,6 +2,12 @@
 
 use lopdf::{Bookmark, Document, Object, Stream, dictionary};
 
+/// One that starts with `# ` is a heading.
+fn drawn(line: &str) -> String {
+    let (size, text) = line.strip_prefix("# ").map_or((11, line), |text| (18, text));
+    format!("/F1 {size} Tf ({text}) Tj T* ")
+}
+
 /// Each page's lines are a form in one dictionary that all pages share, and its first line is a bookmark.
 pub fn of_pages(pages: &[impl AsRef<str>]) -> Vec<u8> {
     let mut pdf = Document::with_version("1.7");
@@ -9,9 +15,9 @@ pub fn of_pages(pages: &[impl AsRef<str>]) -> Vec<u8> {
     let (mut forms, mut kids) = (dictionary! {}, Vec::<Object>::new());
     let size = || vec![0.into(), 0.into(), 595.into(), 842.into()];
     for (at, text) in pages.iter().map(AsRef::as_ref).enumerate() {
-        let lines: String = text.lines().map(|line| format!("({line}) Tj T* ")).collect();
+        let lines: String = text.lines().map(drawn).collect();
         let form = dictionary! { "Subtype" => "Form", "BBox" => size(), "Resources" => resources };
-        let form = Stream::new(form, format!("BT /F1 11 Tf 16 TL 60 780 Td {lines}ET").into());
+        let form = Stream::new(form, format!("BT 24 TL 60 780 Td {lines}ET").into());
         forms.set(format!("X{at}"), pdf.add_object(form));
         let content = pdf.add_object(Stream::new(dictionary! {}, format!("/X{at} Do").into()));
         let page = pdf.add_object(dictionary! { "Type" => "Page", "Parent" => tree, "Contents" => content });

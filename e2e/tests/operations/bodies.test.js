@@ -18,7 +18,7 @@ const UNLISTED_ROUTES = [
   ...['authorize', 'callback', 'consent', 'token', 'revoke', 'register'].map((name) => `/oauth/${name}`),
   ...['tools/save_claim', 'sign-in', 'sign-out', 'apps'].map((it) => `/portal/${it}`),
   ...['uploads?name=a', 'uploads/discard', 'import', 'runs', 'source'].map((it) => `/portal/admin/${it}`),
-  ...['rates', 'accounts'].map((it) => `/portal/admin/${it}`),
+  ...['rates', 'accounts', 'handbook', 'contacts', 'time-off'].map((it) => `/portal/admin/${it}`),
 ];
 /** The sign-in form needs no field, and an upload is only bytes until it is imported. */
 const TAKE_ANY_BODY = { '/portal/sign-in': /^303/, '/portal/admin/uploads?name=a': /^200/ };

@@ -138,7 +138,8 @@ test('a batch takes no more memory for having many claims', async (t) => {
   await database.sql(`CREATE TEMP TABLE copies AS
       WITH RECURSIVE counter (n) AS (SELECT 2000 UNION ALL SELECT n + 1 FROM counter WHERE n < 21999)
       SELECT requests.* FROM requests, counter WHERE number = 1001;
-    UPDATE copies SET number = rowid + 2000, id = 'C-' || (rowid + 2000), status = 'approved', idempotency_key = NULL;
+    UPDATE copies SET number = rowid + 2000, id = 'C-' || (rowid + 2000), status = 'approved', idempotency_key = NULL,
+      waiting_since = '2026-12-01';
     INSERT INTO requests SELECT * FROM copies;
     INSERT INTO claims (request_id, is_trip_approved, findings, mentions, is_out_of_batch)
       SELECT id, 0, '[]', '[]', 0 FROM copies;

@@ -131,7 +131,7 @@ test('a bonus, an explained line and a returned change are shown for what they a
   await assertShows(page, 'Net pay by month');
   await assertPagePresentable(page, 'page-pay-with-bonus');
 
-  await page.goto(`${server.url}/portal`);
+  await page.goto(`${server.url}/portal/me`);
   await click(page.getByText('Update details'));
   await page.getByLabel('Phone', { exact: true }).fill('555 01');
   await server.load('people', 'Employee ID,Name,Home Address\nE202,Ada Brandt,9 Oak Lane\n', '--partial');
@@ -162,7 +162,7 @@ test('a leaver is told of their last payslip, and gets it by a mailed link', asy
 
   const page = await openPage(t);
   for (const address of ['nobody@home.example', 'ADA@home.example']) {
-    await page.goto(`${server.url}/portal`);
+    await page.goto(`${server.url}/portal/me`);
     await page.getByRole('link', { name: 'Left the company?' }).click();
     await page.getByLabel('Personal email').fill(address);
     await assertPagePresentable(page, 'page-leavers-asking');

@@ -30,7 +30,13 @@ async function startBusyTeam(t) {
   ];
   const draft = await callTool(team, 'save_claim', { title: 'Messe', lines }, team.keys.ada);
   const screens = {
-    'my-info': ['ada', 'get_employee_info', {}, ''],
+    'my-info': ['ada', 'get_employee_info', {}, '/me'],
+    home: ['ada', undefined, {}, ''],
+    handbook: ['ada', 'search_handbook', { keywords: [] }, '/handbook'],
+    'time-off': ['ada', 'get_time_off', {}, '/time-off'],
+    team: ['noor', 'get_team', {}, '/team'],
+    chart: ['ada', 'find_colleague', { chart_of: 'me' }],
+    expenses: ['fia', 'find_expenses', {}, '/expenses'],
     payroll: ['ada', 'get_payroll', {}, '/pay'],
     payslip: ['ada', 'get_payslip', {}],
     'pay-change': ['ada', 'explain_pay_change', {}],

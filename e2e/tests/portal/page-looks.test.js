@@ -6,7 +6,7 @@ import { assertPagePresentable, openEverySection } from '../../support/looks.js'
 import { startPortal } from '../../support/server.js';
 
 const SECTIONS = {
-  'Mina Aldane': ['', '/pay', '/documents', '/travel', '/directory', '/request?id=C-1006'],
+  'Mina Aldane': ['', '/me', '/pay', '/documents', '/travel', '/directory', '/request?id=C-1006'],
   'Cleo Marchetti': ['/approvals', '/repayments', '/expenses'],
 };
 
@@ -26,7 +26,7 @@ test('every page of /portal is presentable', async (t) => {
       await t.test(`/portal${path}`, async (t) => {
         const page = await visit(t, path, person);
         await findView(page);
-        await assertPagePresentable(page, `page-${path.match(/\w+/) ?? 'my-info'}`);
+        await assertPagePresentable(page, `page-${path.match(/\w+/) ?? 'home'}`);
       });
     }
   }

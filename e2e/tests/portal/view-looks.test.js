@@ -32,10 +32,16 @@ test('every view is presentable, inline and expanded, with its forms open', asyn
     approvals: ['get_approvals', {}, 'demo-manager'],
     repayments: ['get_repayments', {}, 'demo-finance'],
     expenses: ['find_expenses', {}, 'demo-finance'],
+    handbook: ['search_handbook', { question: 'Can I carry days over?', keywords: ['carry over', 'paid time off'] }],
+    'time-off': ['get_time_off'],
+    team: ['get_team', {}, 'demo-manager'],
+    chart: ['find_colleague', { chart_of: 'Hugo Ferreira' }],
     directory: ['find_colleague'],
   };
   const templates = await readdir(new URL('../../../frontend/templates/views', import.meta.url));
-  assert.deepEqual(templates.filter((file) => !cases[file.replace('.html', '')]), [], 'A view has no case here.');
+  // No model opens these two, so answers.test.js looks at them.
+  const covered = ['home', 'policy', ...Object.keys(cases)].map((name) => `${name}.html`);
+  assert.deepEqual(templates.filter((file) => !covered.includes(file)), [], 'A view has no case here.');
 
   for (const [name, [tool, input = {}, key]] of Object.entries(cases)) {
     await t.test(name, async (t) => {

@@ -43,3 +43,5 @@ private-fields-on-web = Die Webseite des Portals zeigt weitere Angaben zu Ihnen.
 from-hr-system = Aus dem Personalsystem, { $date }.
 as-of = Stand { $date }
 edit-change = Änderung bearbeiten
+unit-day = Tag
+unit-hour = Stunde

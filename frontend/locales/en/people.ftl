@@ -41,3 +41,5 @@ private-fields-on-web = The portal's web page shows more of your details.
 from-hr-system = From the HR system, { $date }.
 as-of = As of { $date }
 edit-change = Edit change
+unit-day = day
+unit-hour = hour

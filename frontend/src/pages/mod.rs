@@ -1,6 +1,7 @@
 //! Whole pages, which the backend serves: `/portal` around the same views, sign-in, and leavers' documents.
 
 mod admin;
+mod answers;
 mod finance;
 mod import;
 mod leavers;
@@ -11,6 +12,7 @@ mod wording;
 use std::sync::LazyLock;
 
 pub use admin::*;
+pub use answers::*;
 use askama::Template;
 use chrono::NaiveDate;
 pub use finance::*;

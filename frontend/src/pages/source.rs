@@ -32,6 +32,17 @@ pub struct Remembered {
     pub answer: String,
 }
 
+/// Of a person, or of an absence.
+pub fn status_words(answer: &str) -> Phrase {
+    match answer {
+        "left" => t::they_have_left(),
+        "approved" => t::status_approved(),
+        "requested" => t::absence_requested(),
+        "cancelled" => t::absence_cancelled(),
+        _ => t::they_work_here(),
+    }
+}
+
 impl Remembered {
     fn topic(&self) -> String {
         self.about.of(&self.subject).to_string()
@@ -43,9 +54,8 @@ impl Remembered {
         match about {
             About::Column | About::Line => t::remembered(subject, column_words(kind, answer)),
             About::Field => t::remembered(answer, t::employee_id()),
-            About::Status => {
-                t::remembered(subject, if answer == "left" { t::they_have_left() } else { t::they_work_here() })
-            }
+            About::Status => t::remembered(subject, status_words(answer)),
+            About::Balance if answer == "no" => t::remembered(subject, t::draws_on_no_balance()),
             About::PastLastDay => t::remembered_last_day(subject, answer),
             About::Sheet => t::remembered(t::sheet(), answer),
             About::DateOrder => {
@@ -62,10 +72,11 @@ impl Remembered {
             About::Numbering => {
                 t::remembered(t::employee_id(), if is_yes { t::payroll_numbers() } else { t::employee_ids() })
             }
-            About::Continuation | About::Summaries | About::Signs | About::Rounding => {
+            About::Continuation | About::Summaries | About::Signs | About::Rounding | About::Bookings => {
                 let question = match about {
                     About::Continuation => t::ask_continuation(),
                     About::Summaries => t::remembered_summaries(),
+                    About::Bookings => t::ask_bookings(),
                     About::Signs => t::remembered_signs(),
                     _ => t::remembered_rounding(),
                 };

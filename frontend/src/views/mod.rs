@@ -2,11 +2,14 @@
 
 mod approvals;
 mod claim;
+mod contact;
 mod directory;
 mod documents;
 mod entered;
 mod estimate;
 mod expenses;
+mod handbook;
+mod home;
 mod my_info;
 mod pay_change;
 mod payroll;
@@ -14,6 +17,8 @@ mod payslip;
 mod repayments;
 mod request;
 mod status;
+mod team;
+mod time_off;
 mod travel;
 
 pub use approvals::*;
@@ -22,6 +27,8 @@ pub use directory::*;
 pub use documents::*;
 pub use estimate::*;
 pub use expenses::*;
+pub use handbook::*;
+pub use home::*;
 use mcp_app_words::Phrase;
 pub use my_info::*;
 pub use pay_change::*;
@@ -32,6 +39,8 @@ pub use request::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 pub use status::*;
+pub use team::*;
+pub use time_off::*;
 pub use travel::*;
 
 /// Where a list stands. Ask for the next page by its number.
@@ -53,6 +62,26 @@ fn worded_or(fact: Option<Phrase>, english: impl ToString) -> Phrase {
 
 fn is_false(value: &bool) -> bool {
     !value
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+/// A decimal as the reader writes it.
+fn figure(amount: &str) -> Phrase {
+    amount.parse::<rust_decimal::Decimal>().map_or_else(|_| Phrase::verbatim(amount), crate::spelling::number)
+}
+
+/// An export may have any unit, which is then shown as it is written.
+fn unit_name(amount: &str, unit: &str) -> Phrase {
+    match (amount, unit) {
+        ("1", "days") => crate::words::unit_day(),
+        ("1", "hours") => crate::words::unit_hour(),
+        (_, "days") => crate::words::unit_days(),
+        (_, "hours") => crate::words::unit_hours(),
+        (_, other) => Phrase::verbatim(other),
+    }
 }
 
 fn initials(name: &str) -> String {

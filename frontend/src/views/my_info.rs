@@ -2,11 +2,13 @@ use askama::Template;
 use chrono::NaiveDate;
 use mcp_app_kit::View;
 use mcp_app_words::Phrase;
-use portal_model::{Detail, EmergencyContact, EmployeeId, Happening, Labelled, PersonalDetails, RequestId, Status};
+use portal_model::{
+    Contact, Detail, EmergencyContact, EmployeeId, Happening, Labelled, PersonalDetails, RequestId, Status,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Colleague, Toned, dotted, initials};
+use super::{Colleague, Service, Toned, contact, dotted, figure, initials, unit_name};
 use crate::{TypedText, Worded, spelling, words as t};
 
 #[derive(Clone, Debug, Template, Serialize, Deserialize, JsonSchema)]
@@ -20,6 +22,11 @@ pub struct MyInfo {
     pub location: Option<String>,
     pub cost_center: Option<String>,
     pub hire_date: Option<NaiveDate>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub service: Option<Service>,
+    /// Whom to ask about what the portal does not hold.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub contacts: Vec<Contact>,
     pub email: Option<String>,
     #[serde(flatten)]
     pub personal: PersonalDetails,
@@ -31,6 +38,7 @@ pub struct MyInfo {
     pub team: Vec<Colleague>,
     pub leads_team: bool,
     pub has_more_team: bool,
+    /// As exported. `get_time_off` says what is free.
     pub leave: Vec<LeaveBalance>,
     pub source: Source,
     /// Details changed through the portal that the HR system does not hold yet.
@@ -97,21 +105,6 @@ pub struct ChangedDetail {
     pub approved_on: NaiveDate,
 }
 
-impl LeaveBalance {
-    fn figure(&self) -> Phrase {
-        self.balance.parse::<rust_decimal::Decimal>().map_or_else(|_| Phrase::verbatim(&self.balance), spelling::number)
-    }
-
-    /// An export may have any unit, which is then shown as it is written.
-    fn unit_name(&self) -> Phrase {
-        match self.unit.as_str() {
-            "days" => t::unit_days(),
-            "hours" => t::unit_hours(),
-            other => Phrase::verbatim(other),
-        }
-    }
-}
-
 /// Those on record and one blank, for the form.
 pub(crate) fn contact_rows(details: &PersonalDetails) -> Vec<EmergencyContact> {
     let rows = details.emergency_contacts.iter().cloned().chain([EmergencyContact::default()]);
@@ -136,6 +129,8 @@ impl View for MyInfo {
         sentences.push(dotted(&[&self.job_title, &self.department, &self.location]).replace(" ·", ","));
         sentences.extend(self.manager.as_ref().map(|manager| format!("Reports to {}", manager.name)));
         sentences.extend(self.leave.iter().map(|it| format!("{}: {} {}", it.leave_type, it.balance, it.unit)));
+        sentences.extend(self.service.map(|service| format!("Service: {}", service.words())));
+        sentences.extend(self.contacts.iter().map(contact::in_text));
         if let Some(last) = &self.last_change {
             sentences.push(format!("{} is {}: {}", last.id, last.status, last.words()));
             sentences

@@ -2,11 +2,11 @@ use askama::Template;
 use chrono::NaiveDate;
 use mcp_app_kit::View;
 use mcp_app_words::Phrase;
-use portal_model::{Amount, Currency, LineKind};
+use portal_model::{Amount, Contact, Currency, LineKind};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{PayslipSummary, line_name};
+use super::{PayslipSummary, contact, line_name};
 use crate::{chart, spelling, words as t};
 
 #[derive(Clone, Debug, Template, Serialize, Deserialize, JsonSchema)]
@@ -33,6 +33,9 @@ pub struct PayChange {
     /// The pay dates of those of the two payslips that payroll has corrected since their release.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub corrected: Vec<NaiveDate>,
+    /// Whom to ask about it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ask: Option<Contact>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -74,6 +77,15 @@ impl PayChange {
         extras.chain(reimbursed).chain(corrected).collect()
     }
 
+    fn query_link(&self) -> Option<Phrase> {
+        let money = |amount| spelling::money(amount, self.currency);
+        let line = |it: &LineChange| t::query_line(line_name(&it.description), money(it.before), money(it.after));
+        let lines = self.changes.iter().take(Self::CHANGES_IN_BRIEF).map(line);
+        let changes = [t::query_change(spelling::change(self.net_change, self.currency))].into_iter().chain(lines);
+        let changes = changes.filter(|_| self.previous.is_some());
+        contact::pay_query(self.ask.as_ref()?, self.current.pay_date, money(self.current.net), changes)
+    }
+
     fn bars(&self) -> Vec<chart::Span> {
         chart::waterfall(&self.changes.iter().map(|change| change.effect).collect::<Vec<_>>())
     }
@@ -110,6 +122,7 @@ impl View for PayChange {
             text += &format!(" {} smaller lines changed too.", self.changes.len() - Self::CHANGES_IN_BRIEF);
         }
         text += if self.changes.is_empty() { " No line changed." } else { " Payroll can say why." };
+        text.extend(self.ask.as_ref().map(|it| format!(" {}.", contact::in_text(it))));
         self.mentions().iter().fold(text, |text, mention| format!("{text} {mention}"))
     }
 }

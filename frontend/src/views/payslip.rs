@@ -2,10 +2,13 @@ use askama::Template;
 use chrono::NaiveDate;
 use mcp_app_kit::View;
 use mcp_app_words::Phrase;
-use portal_model::{Amount, Currency, GROSS_ONLY_LINE, Labelled, LineKind, PayslipId, ROUNDING_LINE, UNLISTED_LINE};
+use portal_model::{
+    Amount, Contact, Currency, GROSS_ONLY_LINE, Labelled, LineKind, PayslipId, ROUNDING_LINE, UNLISTED_LINE,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::contact;
 use crate::{Worded, chart, spelling, words as t};
 
 /// One payslip, with the figures of the provider's own.
@@ -37,6 +40,12 @@ pub struct Payslip {
     pub paid: Amount,
     pub lines: Vec<PayLine>,
     pub year_to_date: YearToDate,
+    /// Against the regular payslip before.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub net_change: Option<Amount>,
+    /// Whom to ask about it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ask: Option<Contact>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -102,6 +111,11 @@ impl Payslip {
         if self.is_upcoming { t::to_be_paid_on(day) } else { t::paid_on(day) }
     }
 
+    fn query_link(&self) -> Option<Phrase> {
+        let change = self.net_change.map(|it| t::query_change(spelling::change(it, self.currency)));
+        contact::pay_query(self.ask.as_ref()?, self.pay_date, spelling::money(self.net, self.currency), change)
+    }
+
     /// Where gross pay went.
     pub(crate) fn shares(&self) -> Vec<Share> {
         let all = [
@@ -142,7 +156,7 @@ impl View for Payslip {
         let total = &self.year_to_date;
         let on_top = (self.paid != self.net).then(|| format!(" {} was reimbursed on top.", money(self.reimbursed)));
         format!(
-            "{} {} {}: {}, from {} gross, with {} in taxes and {} in deductions.{} Net for {} to date: {}{}.",
+            "{} {} {}: {}, from {} gross, with {} in taxes and {} in deductions.{} Net for {} to date: {}{}.{}",
             if self.is_off_cycle { "Extra payment, net," } else { "Net pay" },
             if self.is_upcoming { "to be paid on" } else { "on" },
             spelling::date(self.pay_date),
@@ -154,6 +168,7 @@ impl View for Payslip {
             total.year,
             money(total.net),
             if total.is_partial { " (partial: earlier payslips may be missing)" } else { "" },
+            self.ask.as_ref().map(|it| format!(" {}.", contact::in_text(it))).unwrap_or_default(),
         )
     }
 }

@@ -6,7 +6,8 @@ use super::{compact, short_names};
 use crate::words;
 
 /// Colours, type and controls that follow the host's theme.
-pub const BASE_STYLE: &str = include_str!("../../assets/base.css");
+pub const BASE_STYLE: &str = concat!(include_str!("../../assets/shell.css"), include_str!("../../assets/base.css"));
+pub(super) const SHELL_STYLE: &str = include_str!("../../assets/shell.css");
 
 /// Defines `mountView`, for a page of your own that shows views.
 pub const VIEW_RUNTIME: &str = concat!(

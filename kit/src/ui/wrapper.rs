@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use super::{
     BASE_STYLE, Script, VIEW_RUNTIME,
-    assets::{REST_SCRIPT, WRAPPER_SCRIPT},
+    assets::{REST_SCRIPT, SHELL_STYLE, WRAPPER_SCRIPT},
     compact, script_json,
 };
 use crate::{
@@ -55,7 +55,7 @@ pub(crate) struct Wrapper {
 impl Wrapper {
     pub fn new(app: &AppEntry, view: &ViewEntry, options: &Options) -> anyhow::Result<Self> {
         let title = view.title();
-        let style = compact::style(&[BASE_STYLE, app.style].concat());
+        let style = compact::style(SHELL_STYLE);
         let tools: Map<_, _> = app.tools.iter().map(|entry| (entry.tool.name.clone(), tool_summary(entry))).collect();
         let showing_tool = app.tools.iter().find(|entry| entry.view == Some(view.name));
         let fields = showing_tool.and_then(|entry| entry.output_schema.as_ref()).map(property_names);
@@ -120,11 +120,16 @@ struct RenderInput {
     data: Map<String, Value>,
     /// The viewer's, as in de-AT. By default the caller's own language, or else English.
     locale: Option<String>,
+    /// True for a widget's first view.
+    #[serde(default)]
+    with_style: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct Rendered {
     html: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    style: Option<String>,
 }
 
 impl Answer for Rendered {
@@ -138,7 +143,9 @@ pub(crate) fn render_tool(views: Arc<Views>) -> Vec<ToolEntry> {
     let description = "Renders a result as HTML, for a widget whose frame the host blocks.";
     let render = |call: Call<Views>, input: RenderInput| async move {
         let locale = input.locale.as_ref().or(call.caller.language.as_ref()).map_or("", String::as_str);
-        Ok(Rendered { html: call.state.render(&input.view, input.data.into(), locale)? })
+        let view = call.state.0.iter().find(|it| it.name == input.view).filter(|_| input.with_style);
+        let style = view.map(|it| compact::style(&[BASE_STYLE, it.style].concat()));
+        Ok(Rendered { html: call.state.render(&input.view, input.data.into(), locale)?, style })
     };
     let tool = Tool::read("render_view", description, Access::Everyone).app_only();
     App::sharing("", "", "", views).tool(tool, render).entry.tools

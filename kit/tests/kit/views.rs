@@ -1,7 +1,7 @@
 //! Wrappers, and the frontend that they frame.
 
 use mcp_app_kit::{
-    Views,
+    Access, NoInput, Tool, Views,
     testing::{Client, TestServer},
     ui,
 };
@@ -27,13 +27,14 @@ fn todos_titled(title: &str) -> Value {
 #[tokio::test]
 async fn an_earlier_wrapper_uri_resolves_to_the_present_wrapper() {
     let before = TestServer::of(counter::app());
-    let after = TestServer::of(counter::app().style("h1 { top: 7px }"));
+    let added = Tool::read("added_later", "Shows the counter.", Access::Everyone);
+    let after = TestServer::of(counter::app().widget(added, async |call, _: NoInput| Ok(call.state.get())));
     let old_uris = wrapper_uris(&before).await;
     assert_ne!(old_uris, wrapper_uris(&after).await);
     for (uri, mime_type) in old_uris.iter().zip(["text/html;profile=mcp-app", "text/html+skybridge"]) {
         let wrapper = read_resource(&after.client(), uri).await;
         assert_eq!([&wrapper["uri"], &wrapper["mimeType"]], [uri, mime_type]);
-        assert_contains(wrapper["text"].as_str().unwrap(), "top:7px");
+        assert_contains(wrapper["text"].as_str().unwrap(), "added_later");
     }
     let unknown = after.client().mcp("resources/read", json!({ "uri": "ui://counter-app/other.1.html" })).await;
     assert_eq!(unknown.unwrap_err()["message"], "Resource not found");

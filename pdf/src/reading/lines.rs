@@ -10,7 +10,13 @@ const WORD_GAP: f64 = 0.15;
 const KERNING: f64 = 0.3;
 const BASELINE_SHIFT: f64 = 0.4;
 
-pub fn arrange(glyphs: Vec<Placed>) -> Vec<String> {
+pub struct Line {
+    pub text: String,
+    /// That of its smallest letters, in points.
+    pub size: f64,
+}
+
+pub fn arrange(glyphs: Vec<Placed>) -> Vec<Line> {
     // Glyphs that were drawn one after another stay together, so that overprinted texts do not mix their letters.
     let mut runs: Vec<&[Placed]> = glyphs.chunk_by(continues).collect();
     runs.sort_by(|a, b| a[0].degrees.cmp(&b[0].degrees).then(a[0].baseline.total_cmp(&b[0].baseline)));
@@ -21,7 +27,11 @@ pub fn arrange(glyphs: Vec<Placed>) -> Vec<String> {
             None => lines.push(vec![run]),
         }
     }
-    lines.into_iter().map(spell).filter(|line| !line.is_empty()).collect()
+    let line = |runs: Vec<&[Placed]>| {
+        let size = runs.iter().map(|run| run[0].size).fold(f64::INFINITY, f64::min);
+        Line { text: spell(runs), size }
+    };
+    lines.into_iter().map(line).filter(|line| !line.text.is_empty()).collect()
 }
 
 fn share_a_line(a: &Placed, b: &Placed) -> bool {

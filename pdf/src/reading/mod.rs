@@ -7,6 +7,7 @@ mod page_tree;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+pub use lines::Line;
 use lopdf::{Document, ObjectId};
 
 use crate::{
@@ -38,12 +39,16 @@ impl Pdf {
     /// Text in patterns and masks comes last. Annotations and form fields are not content, and a scan has no text.
     /// U+FFFD stands for text whose font does not say which letters it shows.
     pub fn text_of(&self, page: usize) -> Result<String, Fault> {
+        Ok(self.lines_of(page)?.into_iter().map(|line| line.text).collect::<Vec<_>>().join("\n"))
+    }
+
+    /// The same text, with the size of each line.
+    pub fn lines_of(&self, page: usize) -> Result<Vec<Line>, Fault> {
         without_panic(|| {
             // The text is read from a copy, so that two parsers cannot disagree about what `extract` hands out,
             // and so that the interpreter, which has no limits of its own, gets only what is within ours.
             let copy = copy_pages(&self.document, &self.ids(&[page])?, Purpose::Reading)?;
-            let lines: Vec<_> = glyphs::of_each_page(copy)?.into_iter().flat_map(lines::arrange).collect();
-            Ok(lines.join("\n"))
+            Ok(glyphs::of_each_page(copy)?.into_iter().flat_map(lines::arrange).collect())
         })
     }
 

@@ -1,4 +1,4 @@
-//! Adds sources, letters, leavers' passes, rates and ledgers, and finds people by parts of their names.
+//! Adds sources, letters, leavers' passes, rates, ledgers, the handbook and time off, and finds people by parts of their names.
 
 use serde_json::Value as Json;
 
@@ -11,6 +11,7 @@ pub async fn apply(tx: &Transaction) -> anyhow::Result<()> {
     tx.execute_script(include_str!("../../../migrations/0003_sources.sql")).await?;
     tx.execute_script(include_str!("../../../migrations/0003_documents.sql")).await?;
     tx.execute_script(include_str!("../../../migrations/0003_expenses.sql")).await?;
+    tx.execute_script(include_str!("../../../migrations/0003_answers.sql")).await?;
     index_names(tx).await
 }
 

@@ -2,7 +2,6 @@
 //!
 //! Whose a file is, and what, comes from its name and its text. One that holds several documents is split by page.
 
-mod bundle;
 mod clues;
 mod mentions;
 mod naming;
@@ -13,8 +12,8 @@ mod subject;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-pub use bundle::{Bundle, holds_documents};
 use mentions::{Finder, Mention};
+pub(super) use parts::explain;
 use portal_frontend::{
     Phrase,
     pages::{ListedPerson, Listing, Question},
@@ -24,7 +23,7 @@ use portal_model::{About, EmployeeId};
 use portal_pdf::{Fault, Pdf};
 
 use super::{
-    Import, Report,
+    Bundle, Import, Report,
     answers::{NO, YES},
     roster::{Roster, name_key},
     sources,

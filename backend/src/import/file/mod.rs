@@ -12,6 +12,7 @@ use std::{io::Read, path::Path};
 use anyhow::Context;
 use portal_frontend::{Phrase, words as t};
 pub use sheet::{Row, Sheet};
+pub(super) use text::decode;
 
 use super::limits::{Room, Size};
 

@@ -31,7 +31,7 @@ pub fn read<S: Ord>(bytes: &[u8], room: Room, score: impl Fn(&Sheet) -> S) -> Re
     read_text(&text, SEPARATORS.into_iter().rev().max_by_key(fit).unwrap_or(b','), room, true)
 }
 
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // The detector is slow, so it sees only a sample: from the first byte that is not UTF-8, if there is one.
     let start = Encoding::utf8_valid_up_to(bytes);

@@ -62,7 +62,7 @@ pub fn summarise(before: &ById, after: &[Planned], today: NaiveDate, report: &mu
 /// Its name, and whether an old and a new record differ in it.
 type ChangeableField = (fn() -> Phrase, fn(&Employee, &Employee) -> bool);
 
-const CHANGEABLE_FIELDS: [ChangeableField; 20] = [
+const CHANGEABLE_FIELDS: [ChangeableField; 21] = [
     (t::field_active_again, |old, new| !old.standing.has_access() && new.standing.has_access()),
     (t::field_cost_center, |old, new| old.cost_center != new.cost_center),
     (t::field_country, |old, new| old.country != new.country),
@@ -82,5 +82,6 @@ const CHANGEABLE_FIELDS: [ChangeableField; 20] = [
     (t::field_private, |old, new| old.private_fields != new.private_fields),
     (t::field_personal, |old, new| old.personal != new.personal),
     (t::field_personal_email, |old, new| old.imported_personal_email != new.imported_personal_email),
+    (t::field_region, |old, new| old.region != new.region),
     (t::field_time_zone, |old, new| old.time_zone != new.time_zone),
 ];

@@ -100,6 +100,7 @@ impl<'a> Records<'a> {
             ("job_title", &mut employee.job_title),
             ("department", &mut employee.department),
             ("location", &mut employee.location),
+            ("region", &mut employee.region),
             ("cost_center", &mut employee.cost_center),
             ("preferred_name", &mut employee.personal.preferred_name),
             ("phone", &mut employee.personal.phone),

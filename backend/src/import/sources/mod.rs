@@ -90,9 +90,11 @@ pub async fn save(op: &Operation<'_>, source: &Source) -> anyhow::Result<()> {
     op.audit("source.save", name).await
 }
 
-/// Forgets its answers. What it has imported stays.
+/// Forgets its answers. What it has imported stays, apart from absences.
 pub async fn remove(op: &Operation<'_>, source: &Source) -> anyhow::Result<()> {
     op.execute("UPDATE pay_runs SET source_id = NULL WHERE source_id = $1", &params![source.id]).await?;
+    // No later file could cancel them.
+    op.execute("DELETE FROM absences WHERE source_id = $1", &params![source.id]).await?;
     op.execute("DELETE FROM sources WHERE id = $1", &params![source.id]).await?;
     op.audit("source.remove", &source.name).await
 }

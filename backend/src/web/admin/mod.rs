@@ -1,5 +1,6 @@
 //! The admin page. Each of its routes turns a form into a call of one of `admin`'s tools.
 
+pub mod answers;
 pub mod finance;
 pub mod imports;
 pub mod source;
@@ -28,6 +29,22 @@ async fn call<T: DeserializeOwned>(session: &Session, tool: &str, arguments: Val
 /// A refused form comes back with what was typed in it.
 fn is_for_the_form(error: &Error) -> bool {
     matches!(error.code, Code::InvalidInput | Code::Conflict)
+}
+
+/// After a form has been sent: on to `next`, or back to the form, which `refused` gives with the error in it.
+async fn after_form<P: askama::Template>(
+    session: &Session,
+    outcome: Result<()>,
+    next: &str,
+    refused: impl AsyncFnOnce(&Error) -> Result<P>,
+) -> Result<Response> {
+    match outcome {
+        Ok(()) => Ok(Redirect::see_other(next).into_response()),
+        Err(error) if is_for_the_form(&error) => {
+            Ok(session.page(&refused(&error).await?)?.with_status(error.code.status()).into_response())
+        }
+        Err(error) => Err(error),
+    }
 }
 
 async fn require_a_role(session: &Session) -> Result<()> {

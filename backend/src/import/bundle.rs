@@ -2,17 +2,14 @@
 
 use std::{
     fs,
-    io::{Cursor, Read},
+    io::{Cursor, Read, Seek},
     path::{Path, PathBuf},
 };
 
 use portal_frontend::{Phrase, words as t};
 use zip::ZipArchive;
 
-use crate::{
-    documents::FileType,
-    import::{File, MOST_FILE_BYTES},
-};
+use crate::import::{File, MOST_FILE_BYTES};
 
 const MOST_FILES: usize = 100_000;
 const MOST_UNPACKED_BYTES: u64 = 2 << 30;
@@ -28,17 +25,24 @@ fn is_clutter(name: &str) -> bool {
     name.starts_with('.') || ["thumbs.db", "desktop.ini", "__macosx"].contains(&name.to_lowercase().as_str())
 }
 
-/// A workbook is a ZIP too.
-pub fn holds_documents(bytes: &[u8]) -> bool {
-    let is_workbook = |zip: &ZipArchive<_>| {
-        ["[Content_Types].xml", "xl/workbook.xml", "mimetype"].iter().any(|it| zip.index_for_name(it).is_some())
-    };
-    FileType::of(bytes).is_some() || ZipArchive::new(Cursor::new(bytes)).is_ok_and(|zip| !is_workbook(&zip))
+/// A workbook and a Word document are ZIPs too.
+fn is_one_file(zip: &ZipArchive<impl Read + Seek>) -> bool {
+    ["[Content_Types].xml", "xl/workbook.xml", "word/document.xml", "mimetype"]
+        .iter()
+        .any(|it| zip.index_for_name(it).is_some())
+}
+
+/// The names of the files in it, if it is an archive of them.
+pub fn names_in_archive(bytes: &[u8]) -> Option<Vec<String>> {
+    let zip = ZipArchive::new(Cursor::new(bytes)).ok().filter(|zip| !is_one_file(zip))?;
+    Some(zip.file_names().filter_map(Result::ok).map(String::from).collect())
 }
 
 impl Bundle {
     pub fn of(file: File) -> Result<Self, Phrase> {
-        if !file.bytes.starts_with(b"PK") {
+        if !file.bytes.starts_with(b"PK")
+            || ZipArchive::new(Cursor::new(&file.bytes)).is_ok_and(|zip| is_one_file(&zip))
+        {
             return Ok(Self::Single(file));
         }
         let archive = ZipArchive::new(Cursor::new(file.bytes)).map_err(|_| t::zip_is_damaged())?;

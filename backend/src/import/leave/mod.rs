@@ -1,6 +1,9 @@
 //! `import leave`: balances as the HR system reports them. The portal accrues nothing.
 
-use std::collections::{BTreeMap, HashSet};
+pub mod bookings;
+mod figures;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use chrono::Months;
 use portal_frontend::{pages::Question, words as t};
@@ -9,6 +12,7 @@ use rust_decimal::Decimal;
 
 use super::{
     Job, Report,
+    answers::{NO, YES},
     cells::{self, Dates, Numbers, RowReader},
     file::Row,
     payees::Payees,
@@ -25,8 +29,9 @@ use crate::{
 
 /// Few people have more days than this left, and many have more hours.
 const MOST_LIKELY_DAYS: u32 = 45;
+pub(super) const MOST_TYPES_ASKED: usize = 40;
 const OF_ITS_TYPE: &str = "balance_of_type";
-const WORDS_FOR_TYPE: [&str; 7] = ["type", "leave", "policy", "plan", "tipo", "typ", "art"];
+pub(super) const WORDS_FOR_TYPE: [&str; 7] = ["type", "leave", "policy", "plan", "tipo", "typ", "art"];
 const WORDS_FOR_OTHER_FIGURES: [&str; 12] = [
     "used",
     "taken",
@@ -62,7 +67,9 @@ pub async fn import(job: &Job<'_>, table: &mut Table, report: &mut Report) -> an
     if report.is_stopped() {
         return Ok(());
     }
-    let balances = read(job, table, &rows, &payees, report);
+    let deducts_bookings = bookings::of_this_source(db, table, report).await?;
+    let balances = read(job, table, &rows, &payees, deducts_bookings, report);
+    let marks = holiday_marks(&leave::types(db).await?, &balances, report);
     let source = sources::all(db).await?.into_iter().find(|source| source.name == job.source).map(|source| source.id);
     let mut changes = leave::changes(db, &balances, source).await?;
     // A row that was left out may be of the type that seems to be gone.
@@ -70,12 +77,33 @@ pub async fn import(job: &Job<'_>, table: &mut Table, report: &mut Report) -> an
     report.summary.push(t::balances_imported(balances.len(), changes.saved));
     report.summary.extend((changes.saved < balances.len()).then(t::other_balances));
     report.summary.extend((!changes.removed.is_empty()).then(|| t::balances_removed(changes.removed.len())));
-    report.has_changes = changes.saved > 0 || !changes.removed.is_empty();
+    report.has_changes = changes.saved > 0 || !changes.removed.is_empty() || !marks.is_empty();
     let Some(op) = job.begin(report).await? else { return Ok(()) };
     runs::confirm_names(&op, &payees.newly_confirmed).await?;
     let source = job.remember(&op, table, report).await?;
     leave::save(&op, balances, changes, source).await?;
+    for (leave_type, is_holiday) in marks {
+        leave::mark_holiday(&op, &leave_type, is_holiday).await?;
+    }
     job.commit(op, table, report).await
+}
+
+/// Offers to say of each new type whether it is holiday. Unless somebody does, no manager sees it.
+fn holiday_marks(
+    known: &[(String, Option<bool>)],
+    balances: &[(EmployeeId, Balance)],
+    report: &mut Report,
+) -> Vec<(String, bool)> {
+    let names: BTreeSet<_> = balances.iter().map(|(_, it)| it.leave_type.as_str()).collect();
+    let known: HashSet<_> = known.iter().map(|(name, _)| spelling::key(name)).collect();
+    let mark = |name: &str| {
+        let topic = About::Holiday.of(name);
+        (!known.contains(&spelling::key(name)) || report.answer_to(topic.clone()).is_some()).then_some(())?;
+        let question = Question::new(topic, t::ask_holiday(quoted(name)))
+            .choices([(YES, t::managers_see_it()), (NO, t::only_owner_sees_it())]);
+        Some((name.to_owned(), report.offer(question)? == YES))
+    };
+    names.into_iter().take(MOST_TYPES_ASKED).filter_map(mark).collect()
 }
 
 /// A file has a row for each person and type, or else a column for each type.
@@ -121,7 +149,7 @@ fn has_one_row_each(table: &Table) -> bool {
 }
 
 /// Each row, and the row that names its person.
-fn with_their_person(table: &Table) -> Vec<(Row<'_>, Row<'_>)> {
+pub(super) fn with_their_person(table: &Table) -> Vec<(Row<'_>, Row<'_>)> {
     let people = PersonColumns::of(table);
     let mut above = None;
     let person_of = |row| {
@@ -137,6 +165,7 @@ fn read<'a>(
     table: &'a Table,
     rows: &[(Row<'a>, Row<'a>)],
     payees: &Payees<'a>,
+    deducts_bookings: Option<bool>,
     report: &mut Report,
 ) -> Vec<(EmployeeId, Balance)> {
     let today = job.import.actor.today;
@@ -147,9 +176,19 @@ fn read<'a>(
     let date_text = |row| as_of.map_or(above.map_or("", |(_, date)| date), |column| cells::cell(row, Some(column)));
     let mut date_texts = rows.iter().map(|(row, _)| (row.number, date_text(*row)));
     let countries: Vec<_> = payees.employees().filter_map(|it| it.country.as_deref()).collect();
-    let [dates] = Dates::settle([("As Of", &mut date_texts)], table, today, &countries, report);
+    let expiry = table.field("expires_on");
+    let mut expiry_texts = rows.iter().map(|(row, _)| (row.number, cells::cell(*row, expiry)));
+    let [dates, expiries] = Dates::settle(
+        [("As Of", &mut date_texts), (table.header(expiry), &mut expiry_texts)],
+        table,
+        today,
+        &countries,
+        report,
+    );
     let columns: Vec<_> = balance.into_iter().chain(table.all(OF_ITS_TYPE)).collect();
     let numbers = Numbers::settle(&columns, true, table, table.rows(), report);
+    // With a column for each type, nothing says which of them another figure belongs to.
+    let mut figures = (columns.len() == 1).then(|| figures::Figures::new(table, expiries, report));
     // A type called "Sick Days" may be counted in hours, so only a bracket states its unit.
     let unit_of_type = |row| unit_in(cells::cell(row, leave_type).rsplit_once('(')?.1);
     let lacks_unit = unit.is_none() && rows.iter().any(|(row, _)| unit_of_type(*row).is_none());
@@ -202,6 +241,8 @@ fn read<'a>(
                 unit,
                 source: table.grid.file_name.clone(),
                 as_of: as_of_day,
+                figures: figures.as_mut().map(|it| it.read(row)).unwrap_or_default(),
+                deducts_bookings,
             };
             let first =
                 balances.entry((employee.id.clone(), spelling::key(&new.leave_type))).or_insert(Some(new.clone()));
@@ -211,11 +252,12 @@ fn read<'a>(
             }
         }
     }
+    report.notes.extend(figures.and_then(|it| it.note()));
     balances.into_iter().filter_map(|((employee, _), balance)| Some((employee, balance?))).collect()
 }
 
 /// Of a name such as `Sick (hours)`.
-fn unit_in(name: &str) -> Option<&'static str> {
+pub(super) fn unit_in(name: &str) -> Option<&'static str> {
     spelling::words(&spelling::split_at_capitals(name)).rsplit(' ').find_map(|word| match word {
         "hours" | "hrs" | "stunden" | "heures" | "horas" => Some("hours"),
         "days" | "tage" | "jours" | "dias" => Some("days"),
@@ -224,7 +266,7 @@ fn unit_in(name: &str) -> Option<&'static str> {
 }
 
 /// From a header such as `Balance (Hours)`, or else by asking.
-fn unit_of(table: &Table, balance: usize, report: &mut Report) -> String {
+pub(super) fn unit_of(table: &Table, balance: usize, report: &mut Report) -> String {
     let Column { header, group, .. } = &table.columns()[balance];
     let ask = || {
         let balances: Vec<_> = table.values(balance).into_iter().filter_map(number::loosely).collect();
