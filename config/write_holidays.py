@@ -9,6 +9,8 @@ COUNTRIES = "AT AU BE CA CH DE DK ES FI FR GB IE IT LU NL NO NZ PL PT SE US".spl
 YEARS = range(2025, 2036)
 # The United Kingdom's own list lacks days that nearly everyone there has off.
 IN_PLACE_OF_COUNTRY = {"GB": "ENG"}
+# A state's own holidays close its offices, but not its banks or most employers.
+FEDERAL_ONLY = {"US"}
 ENGLISH_NAMES = {
     "DE": {
         "BY": "Bavaria", "HE": "Hesse", "MV": "Mecklenburg-Western Pomerania", "NI": "Lower Saxony",
@@ -23,6 +25,8 @@ def named_days(country: str, region: str | None) -> list[tuple[str, str, str]]:
     supported = holidays.country_holidays(country).supported_languages
     # Most of Bavaria has 15 August off.
     categories = ("public", "catholic") if (country, region) == ("DE", "BY") else ("public",)
+    if country in FEDERAL_ONLY:
+        region, categories = None, ("government",)
     english = next((it for it in ("en_GB" if country == "GB" else "en_US", "en_US") if it in supported), None)
     options = {"include_sundays": False} if country == "SE" else {}
     names = [

@@ -56,6 +56,7 @@ named_enum! {
         Year = "year",
         /// The subject is a file's name.
         Owner = "owner",
+        Personal = "personal",
         Audience = "audience",
         /// The subject is the name of a policy's file.
         Replaces = "replaces",

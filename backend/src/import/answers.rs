@@ -6,6 +6,7 @@ use portal_config::mapping::{DateOrder, DecimalMark, Mapping, Names};
 use portal_model::{About, RunKind, Topic};
 
 use super::Options;
+use crate::spelling;
 
 pub const YES: &str = "yes";
 pub const NO: &str = "no";
@@ -57,6 +58,11 @@ impl Options {
         }
         given.over(self.mapping.clone())
     }
+}
+
+/// What a mapping remembers about `name`, however that is spelt.
+pub fn answer_for<'a>(answers: &'a Names, name: &str) -> Option<&'a str> {
+    answers.iter().find(|(own, _)| spelling::key(own) == spelling::key(name)).map(|(_, answer)| answer.as_str())
 }
 
 /// An answer about one file leaves the mapping as it is.

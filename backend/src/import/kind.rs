@@ -7,10 +7,12 @@ use portal_frontend::{Phrase, Worded, pages::kind_words};
 use serde::{Deserialize, Serialize};
 
 use super::{
+    leave::WORDS_FOR_BALANCE,
     pay::Words,
     rates::Published,
     table::{Column, header_key},
 };
+use crate::spelling;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -87,7 +89,11 @@ impl Kind {
                 "country",
             ],
         );
-        let lists_absences = count(&absences, &["leave_type", "first_day"]) == 2
+        let has_balance = columns
+            .iter()
+            .any(|column| spelling::words(&column.header).split(' ').any(|word| WORDS_FOR_BALANCE.contains(&word)));
+        let lists_absences = (count(&absences, &["leave_type", "first_day"]) == 2
+            && count(&absences, &["last_day", "length", "approval"]) > 0)
             || (count(&absences, &["first_day", "last_day", "length", "approval"]) == 4
                 && count(&pay, &["pay_date", "gross", "currency"]) == 0);
         match () {
@@ -98,7 +104,7 @@ impl Kind {
                 Some(Self::Pay)
             }
             () if count(&leave, &["leave_type", "balance"]) == 2 => Some(Self::Leave),
-            () if lists_absences && of_staff < 5 && !leave.contains("balance") => Some(Self::Absences),
+            () if lists_absences && of_staff < 5 && !has_balance && !leave.contains("balance") => Some(Self::Absences),
             () if count(&pay, &["pay_date", "kind", "description", "amount", "gross"]) >= 2
                 && count(&pay, &["amount", "gross"]) > 0 =>
             {

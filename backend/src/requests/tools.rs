@@ -18,7 +18,7 @@ pub fn tools(app: App<Portal>, kinds: Kinds) -> App<Portal> {
     let submit = "Sends the user's draft or returned request for approval, which freezes its amounts. \
         Call it only when they ask.";
     let withdraw = "Withdraws the user's request for good, or discards a draft.";
-    let approvals = "Shows the requests that wait for the user's decision, flagged ones first. \
+    let approvals = "Shows the requests that wait for the user's decision, flagged ones first; not leave. \
         The user decides by clicking; you cannot decide for them. A manager who will be away names a stand-in here.";
     let decide = "Records a person's click: approves, returns or rejects the revision that they were shown.";
     let in_queue = "Does what decide_request does, and shows the queue afterwards.";

@@ -78,3 +78,17 @@ pub fn hex(bytes: &[u8]) -> String {
     let digit = |half: u8| char::from(b"0123456789abcdef"[usize::from(half)]);
     bytes.iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]).collect()
 }
+
+/// Of a name such as `Sick (hours)`.
+pub fn unit_in(name: &str) -> Option<&'static str> {
+    words(&split_at_capitals(name)).rsplit(' ').find_map(|word| match word {
+        "hours" | "hour" | "hrs" | "stunden" | "stunde" | "std" | "heures" | "horas" => Some("hours"),
+        "days" | "day" | "tage" | "tag" | "jours" | "dias" => Some("days"),
+        _ => None,
+    })
+}
+
+/// One spelling for each unit of leave.
+pub fn unit(text: &str) -> String {
+    unit_in(text).map_or_else(|| text.to_lowercase(), String::from)
+}

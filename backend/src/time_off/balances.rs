@@ -30,7 +30,7 @@ fn part_after(absence: &Absence, as_of: NaiveDate, unit: &str, calendar: &Calend
 /// `absences` are the person's own, from the balance's date on.
 pub fn left(balance: Balance, absences: &[Absence], calendar: &Calendar) -> LeaveLeft {
     let Balance { leave_type, balance, unit, as_of, figures, deducts_bookings, .. } = balance;
-    let key = spelling::key(&leave_type);
+    let (key, unit) = (spelling::key(&leave_type), spelling::unit(&unit));
     let later = |is_approved| {
         absences
             .iter()
@@ -42,8 +42,9 @@ pub fn left(balance: Balance, absences: &[Absence], calendar: &Calendar) -> Leav
             part_after(it, as_of, &unit, calendar).map(|(part, is_part_rough)| (sum + part, is_rough || is_part_rough))
         })
     };
+    // The absences may cover fewer months than the export's own figure does.
     let booked =
-        figures.booked.filter(|_| later(true).next().is_none()).map(|stated| (stated, false)).or_else(|| sum(true));
+        sum(true).map(|mirrored| figures.booked.filter(|it| *it >= mirrored.0).map_or(mirrored, |it| (it, false)));
     let exported = balance.parse::<Decimal>().ok();
     let (free, is_estimate) = match (deducts_bookings, booked) {
         (Some(true), _) => (exported, false),

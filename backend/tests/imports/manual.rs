@@ -12,11 +12,14 @@ fn examples(language: &str) -> Vec<&'static str> {
 fn each_example_imports() {
     let company = Company::empty();
     let files = examples("csv");
-    let [people, wide, long, leave] = files[..] else { panic!("the manual has {} example files", files.len()) };
+    let [people, wide, long, leave, absences] = files[..] else {
+        panic!("the manual has {} example files", files.len())
+    };
     company.import("people", people, "");
     company.import("pay", long, "--release");
     company.import("pay", wide, "--release");
     company.import("leave", leave, "");
+    company.import("absences", absences, "--accept");
 
     company.write("pay.toml", examples("toml").concat());
     let french = "Matricule;Date;Rubrique;Base;Montant

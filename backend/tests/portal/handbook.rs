@@ -60,7 +60,7 @@ async fn a_passage_comes_with_its_document_heading_and_links() {
 async fn word_html_and_pdf_in_a_zip_give_their_headings_and_only_what_is_shown() {
     let styles = r#"<w:styles><w:style w:styleId="berschrift1"><w:name w:val="heading 1"/></w:style></w:styles>"#;
     let body = r#"<w:document><w:body><w:p><w:pPr><w:pStyle w:val="berschrift1"/></w:pPr><w:r><w:t>Urlaub</w:t></w:r></w:p>
-        <w:p><w:r><w:t>Der Resturlaub verfällt im </w:t></w:r><w:del><w:r><w:delText>Mai</w:delText></w:r></w:del>
+        <w:p><w:r><w:t>Der Resturlaub verfällt im </w:t></w:r>
         <w:r><w:rPr><w:vanish/></w:rPr><w:t>geheim</w:t></w:r><w:r><w:t>März &amp; nicht früher.</w:t></w:r></w:p>
         <w:p><w:pPr><w:outlineLvl w:val="0"/></w:pPr><w:r><w:t>Kündigungen</w:t></w:r></w:p>
         <w:p><w:r><w:t>Die Fristen stehen in den Verträgen.</w:t></w:r></w:p></w:body></w:document>"#;
@@ -190,4 +190,29 @@ async fn whom_to_ask_is_their_countrys_contact_or_else_the_companys() {
         assert_contains(&html, "mailto:bureau@example.com?subject=Question%20about%20my%20pay%20of%2025%20Jan%202027");
         assert_contains(&html, "that%20is%20-%C2%A3200.00");
     }
+}
+
+#[tokio::test]
+async fn nothing_personal_restricted_or_unfinished_goes_to_everyone_unasked() {
+    let company = Company::staffed();
+    company.import("people", "Employee ID,Name,Email,Country\nE2,Tom Lane,tom@example.com,DE\n", "--partial --accept");
+    import(&company, "bonus-de.md", "# Bonus\n\nTen percent.", "--country DE");
+    let in_review = zipped(&[("word/document.xml", b"<w:p><w:del><w:delText>May</w:delText></w:del></w:p>")]);
+    let by_country = zipped(&[("de/leave.md", b"Thirty days."), ("us/leave.md", b"Ten days.")]);
+    let refused: [(&str, &[u8], &str); 7] = [
+        ("bonus-jan.md", b"# Bonus\n\nTwelve percent.", "is for people in DE"),
+        ("all.zip", &by_country, "de/leave.md names"),
+        ("E2-payslip.txt", b"Net 3000", "names Tom Lane"),
+        ("contract.md", b"# Contract of Tom Lane\n\nYou earn 3000.", "names Tom Lane"),
+        ("draft.docx", &in_review, "tracked deletions"),
+        ("open.html", b"<p>One<p hidden>Two<p>Three", "never closed"),
+        ("deep.html", &["<h1>a</h1>", &"<h2>b</h2>".repeat(400_000)].concat().into_bytes(), "24 MB"),
+    ];
+    for (name, content, cause) in refused {
+        company.write(name, content);
+        assert_contains(company.fails(&format!("import policies {name}")), cause);
+    }
+    import(&company, "forms.md", "Use the <select> box<span hidden> unagreed</span> and <b>sign</b> it.", "");
+    let portal = company.serve().await;
+    assert_eq!(search(&portal.client("mina"), "box", &[]).await[0]["text"], "Use the <select> box and sign it.");
 }

@@ -126,7 +126,10 @@ async fn an_absence_that_leaves_the_file_goes_unless_the_file_does_not_cover_it(
     absences(&company, &row("dov", -300), "");
     absences(&company, &row("dov", 5), "--partial");
     assert_eq!(count().await, 5);
-    assert_contains(absences(&company, &row("ines", 20), ""), "cancelled: 2");
+    let narrower = format!("{ABSENCES}{}", row("ines", 20));
+    assert_contains(company.import_fails("absences", narrower, "--accept"), "2 absences from an earlier file");
+    assert_contains(absences(&company, &[row("ines", 20), row("dov", 5)].concat(), ""), "cancelled: 1");
+    assert_contains(absences(&company, &row("ines", 20), ""), "cancelled: 1");
     absences(&company, &(20..32).map(|days| row("ines", days)).collect::<String>(), "");
     let cut_short = format!("{ABSENCES}{}", row("ines", 20));
     assert_contains(
@@ -247,4 +250,24 @@ proptest! {
         prop_assert_eq!(now.next_anniversary.month(), start.month());
         prop_assert!(Service::between(today + Days::new(1), today).is_none());
     }
+}
+
+#[tokio::test]
+async fn what_is_free_does_not_depend_on_the_order_spelling_or_reach_of_the_files() {
+    let company = Company::staffed();
+    let rows = "mina,Holiday,2027-02-08,2027-02-12,5,Day(s),Approved\nmina,Holiday,2027-02-10,2027-02-10,-1,days,Approved\n\
+        ines,Holiday,2027-02-08,2027-02-12,5,Tage,Approved\nhugo,Holiday,2026-11-02,,1,days,Approved\n";
+    absences(&company, rows, "");
+    absences(&company, "mina,Holiday,2027-02-12,2027-02-16,2,days,Denied\n", "--partial");
+    let file = "Employee ID,Leave Type,Balance,Unit,As Of,Booked,Expiry Date\n\
+        mina,Annual leave,20,Tage,2027-01-31,,01/04/2027\nines,Annual leave,20,days,2027-01-31,12,\n";
+    assert_contains(company.import_fails("leave", file, "--answer bookings=no"), "\"Holiday\"");
+    assert_contains(company.import("leave", file, "--accept"), "row 2 of \"Expiry Date\"");
+    let portal = company.serve().await;
+    let left = async |who| year(&portal.client(who)).await["balances"][0].take();
+    assert_eq!([&left("mina").await["free"], &left("ines").await["free"]], ["16", "8"]);
+    assert_eq!(left("mina").await["expires_on"], Value::Null);
+    assert_eq!(year(&portal.client("hugo")).await["absences"], json!([]));
+    company.import("leave", file, "--answer date-order=dmy");
+    assert_eq!(left("mina").await["expires_on"], "2027-04-01");
 }

@@ -113,3 +113,7 @@ ask-missing-absences = { $count ->
 }
 they-were-cancelled = Storniert: entfernen
 absences-are-partial = Diese Datei enthält nur einen Teil: behalten
+corrections-unplaced = { $count ->
+    [one] Eine negative Zeile korrigiert keine Abwesenheit dieser Datei und storniert nur eine gespeicherte an denselben Tagen.
+   *[other] { $count } negative Zeilen korrigieren keine Abwesenheit dieser Datei und stornieren nur gespeicherte an denselben Tagen.
+}

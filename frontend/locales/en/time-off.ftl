@@ -113,3 +113,7 @@ ask-missing-absences = { $count ->
 }
 they-were-cancelled = Cancelled: remove them
 absences-are-partial = This file has only some: keep them
+corrections-unplaced = { $count ->
+    [one] One negative row corrects no absence in this file, and only cancels a stored one of the same days.
+   *[other] { $count } negative rows correct no absence in this file, and only cancel stored ones of the same days.
+}

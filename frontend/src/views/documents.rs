@@ -80,7 +80,7 @@ impl View for Documents {
         if lines.is_empty() {
             "There are no documents yet.".into()
         } else {
-            lines.join("\n") + "\nThe widget downloads them."
+            lines.join("\n") + "\nThe widget downloads them. Payroll can say when a missing tax form will come."
         }
     }
 }

@@ -120,7 +120,7 @@ impl View for Estimate {
                 limits.iter().map(|it| format!(" {}: up to {} a line.", category(&it.category), money(it.each_line)));
             return format!("{}: {}{}", self.destination, t::no_allowance_applies(), limits.collect::<String>());
         }
-        let lodging = self.lodging_cap.map(|cap| format!(", and lodging up to {} before tax", money(cap)));
+        let lodging = self.lodging_cap.map(|cap| format!(", and lodging up to {} in all, before tax", money(cap)));
         let days = t::count_days(self.days.len());
         let meals = money(self.meals_total);
         let mut lines = vec![format!(

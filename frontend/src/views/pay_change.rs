@@ -114,7 +114,7 @@ impl View for PayChange {
         for LineChange { description, before, after, effect, .. } in self.changes.iter().take(Self::CHANGES_IN_BRIEF) {
             let effect = spelling::change(effect, self.currency);
             text += &match previous {
-                Some(_) => format!(" {description}: {} to {} ({effect}).", money(*before), money(*after)),
+                Some(_) => format!(" {description}: {} to {} ({effect} net).", money(*before), money(*after)),
                 None => format!(" {description}: {effect}."),
             };
         }

@@ -34,7 +34,8 @@ pub async fn import(job: &Job<'_>, table: &mut Table, report: &mut Report) -> an
         return Ok(());
     }
     let today = job.import.actor.today;
-    let listed = rows::read(table, &rows, &payees, &leave::types(db).await?, today, report);
+    let balances: Vec<_> = leave::types(db).await?.into_iter().map(|(name, _)| name).collect();
+    let listed = rows::read(table, &rows, &payees, &balances, today, report);
     let deducts_bookings = bookings::of_stored_balances(db, report).await?;
     let source = sources::all(db).await?.into_iter().find(|source| source.name == job.source).map(|source| source.id);
     let stored = absences::of_source(db, source).await?;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use chrono::{Datelike, NaiveDate};
-use portal_config::mapping::{Names, PRESETS};
+use portal_config::mapping::PRESETS;
 use portal_frontend::{
     Phrase,
     pages::{Question, status_words},
@@ -15,10 +15,10 @@ use rust_decimal::Decimal;
 use crate::{
     import::{
         Report,
-        answers::NO,
+        answers::answer_for,
         cells::{self, Dates, Numbers, RowReader},
         file::Row,
-        leave::{MOST_TYPES_ASKED, unit_in, unit_of},
+        leave::{MOST_TYPES_ASKED, links, unit_of},
         payees::Payees,
         report::quoted,
         table::Table,
@@ -28,18 +28,12 @@ use crate::{
 };
 
 const STATUSES: [&str; 3] = ["approved", "requested", "cancelled"];
-const WORDS_FOR_HOLIDAY: [&str; 6] = ["holiday", "vacation", "annual", "pto", "paidtimeoff", "urlaub"];
-const WORDS_FOR_SICKNESS: [&str; 2] = ["sick", "krank"];
 const LONGEST_DAYS: i64 = 5 * 366;
 const LARGEST_AMOUNT: i64 = 50_000;
 
 pub struct Listed {
     pub absence: Absence,
     pub is_cancelled: bool,
-}
-
-fn remembered<'a>(answers: &'a Names, name: &str) -> Option<&'a str> {
-    answers.iter().find(|(own, _)| spelling::key(own) == spelling::key(name)).map(|(_, answer)| answer.as_str())
 }
 
 /// Asks once about each of a column's first distinct values.
@@ -60,36 +54,18 @@ fn status_of(word: &str, table: &Table, report: &mut Report) -> Option<String> {
     let question = Question::new(About::Status.of(word), t::ask_absence_status(quoted(word)));
     let is_usual =
         |status: &&str| PRESETS.absence_statuses[*status].iter().any(|it| spelling::key(it) == spelling::key(word));
-    let known = remembered(&table.mapping.statuses, word).or(STATUSES.into_iter().find(is_usual));
+    let known = answer_for(&table.mapping.statuses, word).or(STATUSES.into_iter().find(is_usual));
     match known.filter(|_| report.answer_to(question.topic.clone()).is_none()) {
         Some(status) => Some(status.into()),
         None => report.ask(question.choices(STATUSES.map(|it| (it, status_words(it))))),
     }
 }
 
-/// The key of the type of balance that a type of absence draws on. Only the same name proves it.
-fn balance_of(name: &str, balances: &[(String, Option<bool>)], table: &Table, report: &mut Report) -> Option<String> {
-    let (key, topic) = (spelling::key(name), About::Balance.of(name));
-    let is_proved = balances.is_empty() || balances.iter().any(|(own, _)| spelling::key(own) == key);
-    let known = remembered(&table.mapping.balances, name).or(is_proved.then_some(name));
-    let answer = known.filter(|_| report.answer_to(topic.clone()).is_none()).map(String::from).or_else(|| {
-        let has = |words: &[&str], name: &str| words.iter().any(|word| spelling::key(name).contains(word));
-        let is_alike = |other: &&String| {
-            [&WORDS_FOR_HOLIDAY[..], &WORDS_FOR_SICKNESS].iter().any(|words| has(words, name) && has(words, other))
-        };
-        let names = || balances.iter().map(|(name, _)| name).take(MOST_TYPES_ASKED);
-        let question = Question::new(topic, t::ask_balance(quoted(name)))
-            .choices(names().map(|it| (it.as_str(), Phrase::verbatim(it))).chain([(NO, t::draws_on_no_balance())]));
-        report.ask(question.proposing(Some(names().find(is_alike).map_or(NO, String::as_str))))
-    })?;
-    Some(if answer == NO { String::new() } else { spelling::key(&answer) })
-}
-
 pub fn read<'a>(
     table: &'a Table,
     rows: &[(Row<'a>, Row<'a>)],
     payees: &Payees<'a>,
-    balances: &[(String, Option<bool>)],
+    balances: &[String],
     today: NaiveDate,
     report: &mut Report,
 ) -> Vec<Listed> {
@@ -102,7 +78,8 @@ pub fn read<'a>(
     let numbers = Numbers::settle(length.as_slice(), true, table, table.rows(), report);
     let usual_unit = length.filter(|_| unit.is_none()).map(|column| unit_of(table, column, report));
     let statuses = settle_each(table, "approval", |word| status_of(word, table, report));
-    let balance_keys = settle_each(table, "leave_type", |name| balance_of(name, balances, table, report));
+    let balance_keys =
+        settle_each(table, "leave_type", |name| links::balance_of(name, balances, &table.mapping.balances, report));
     let mut alike = BTreeMap::<_, Vec<Listed>>::new();
     for &(row, person) in rows {
         let mut reader = RowReader::new(table, row, report);
@@ -113,19 +90,13 @@ pub fn read<'a>(
             .ok();
         let name = reader.required(leave_type, cells::text);
         let first_day = reader.required(first, |text| plausible(first_days.read(text)?));
-        // An absence that has no end yet lasts at least until today.
-        let last_day = reader.optional(last, |text| {
-            Ok(plausible(last_days.read(text)?)?.or(last.and(first_day).max(last.and(Some(today)))))
-        });
+        let last_day = reader.optional(last, |text| plausible(last_days.read(text)?));
         let amount =
             reader.optional(length, |_| match length.map_or(Ok(None), |column| numbers.read(row, column))? {
                 Some(amount) if amount.abs() > LARGEST_AMOUNT.into() => Err(t::not_a_length(amount.to_string())),
                 amount => Ok(amount.map(|it| it.normalize())),
             });
-        let unit = reader
-            .optional(unit, cells::text)
-            .map(|it| unit_in(&it).map_or(it.to_lowercase(), String::from))
-            .or(usual_unit.clone());
+        let unit = reader.optional(unit, cells::text).map(|it| spelling::unit(&it)).or(usual_unit.clone());
         let status = approval.map_or(Some(STATUSES[0]), |_| {
             reader.required(approval, |word| {
                 Ok(statuses.get(word).map(String::as_str).or((!word.is_empty()).then_some(STATUSES[2])))
@@ -136,7 +107,9 @@ pub fn read<'a>(
         else {
             continue;
         };
-        let last_day = last_day.unwrap_or(first_day);
+        // An absence that has no end yet lasts at least until today.
+        let is_one_day = last.is_none() || amount.is_some_and(|it| !it.is_zero() && it <= whole_day(unit.as_deref()));
+        let last_day = last_day.unwrap_or(if is_one_day { first_day } else { first_day.max(today) });
         if !(0..LONGEST_DAYS).contains(&(last_day - first_day).num_days()) {
             reader.fault(last, if last_day < first_day { t::absence_ends_early() } else { t::absence_too_long() });
             continue;
@@ -154,7 +127,35 @@ pub fn read<'a>(
         let is_cancelled = status == STATUSES[2];
         alike.entry((absence.key(), is_cancelled)).or_default().push(Listed { absence, is_cancelled });
     }
-    alike.into_values().filter_map(add_up).collect()
+    with_corrections(alike.into_values().filter_map(add_up).collect(), report)
+}
+
+fn whole_day(unit: Option<&str>) -> Decimal {
+    Decimal::from(if unit == Some("hours") { 12 } else { 1 })
+}
+
+/// Takes each negative row off the absence that contains its days. `listed` is in order of person and first day.
+fn with_corrections(mut listed: Vec<Listed>, report: &mut Report) -> Vec<Listed> {
+    let is_correction = |it: &Listed| it.absence.amount.is_some_and(|amount| amount < Decimal::ZERO);
+    let mut unplaced = 0;
+    for theirs in listed.chunk_by_mut(|one, next| one.absence.employee_id == next.absence.employee_id) {
+        let corrections: Vec<_> = theirs.iter().filter(|it| is_correction(it)).map(|it| it.absence.clone()).collect();
+        for less in corrections {
+            let contains_it = |Listed { absence: it, is_cancelled }: &&mut Listed| {
+                (&it.leave_type, &it.unit, it.is_approved) == (&less.leave_type, &less.unit, less.is_approved)
+                    && (it.first_day <= less.first_day && less.last_day <= it.last_day && !is_cancelled)
+            };
+            match theirs.iter_mut().find(contains_it) {
+                Some(Listed { absence, is_cancelled }) => {
+                    absence.amount = absence.amount.zip(less.amount).map(|(amount, less)| (amount + less).normalize());
+                    *is_cancelled = absence.amount <= Some(Decimal::ZERO);
+                }
+                None => unplaced += 1,
+            }
+        }
+    }
+    report.notes.extend((unplaced > 0).then(|| t::corrections_unplaced(unplaced)));
+    listed
 }
 
 fn plausible(day: Option<NaiveDate>) -> Result<Option<NaiveDate>, Phrase> {
@@ -166,8 +167,8 @@ fn add_up(mut rows: Vec<Listed>) -> Option<Listed> {
     let amounts: Vec<_> = rows.iter().filter_map(|it| it.absence.amount).collect();
     let (sum, mut first) = (amounts.iter().sum::<Decimal>().normalize(), rows.drain(..).next()?);
     let has_correction = amounts.iter().any(Decimal::is_sign_negative);
-    let whole_day = Decimal::from(if first.absence.unit.as_deref() == Some("hours") { 12 } else { 1 });
-    let are_parts = first.absence.first_day == first.absence.last_day && sum <= whole_day;
+    let are_parts =
+        first.absence.first_day == first.absence.last_day && sum <= whole_day(first.absence.unit.as_deref());
     if !amounts.is_empty() && (has_correction || are_parts) {
         first.absence.amount = Some(sum);
         first.is_cancelled |= has_correction && sum <= Decimal::ZERO;

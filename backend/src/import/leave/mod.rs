@@ -2,6 +2,7 @@
 
 pub mod bookings;
 mod figures;
+pub mod links;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -24,7 +25,7 @@ use super::{
 use crate::{
     payroll::runs,
     people::leave::{self, Balance},
-    spelling::{self, number},
+    spelling::{self, number, unit_in},
 };
 
 /// Few people have more days than this left, and many have more hours.
@@ -46,7 +47,7 @@ const WORDS_FOR_OTHER_FIGURES: [&str; 12] = [
     "year",
     "id",
 ];
-const WORDS_FOR_BALANCE: [&str; 9] =
+pub(super) const WORDS_FOR_BALANCE: [&str; 9] =
     ["balance", "remaining", "available", "left", "rest", "saldo", "solde", "restant", "disponible"];
 
 pub async fn import(job: &Job<'_>, table: &mut Table, report: &mut Report) -> anyhow::Result<()> {
@@ -69,7 +70,10 @@ pub async fn import(job: &Job<'_>, table: &mut Table, report: &mut Report) -> an
     }
     let deducts_bookings = bookings::of_this_source(db, table, report).await?;
     let balances = read(job, table, &rows, &payees, deducts_bookings, report);
-    let marks = holiday_marks(&leave::types(db).await?, &balances, report);
+    let known = leave::types(db).await?;
+    let marks = holiday_marks(&known, &balances, report);
+    let types = known.into_iter().map(|(name, _)| name).chain(balances.iter().map(|(_, it)| it.leave_type.clone()));
+    let links = links::of_stored_absences(db, &Vec::from_iter(types.collect::<BTreeSet<_>>()), report).await?;
     let source = sources::all(db).await?.into_iter().find(|source| source.name == job.source).map(|source| source.id);
     let mut changes = leave::changes(db, &balances, source).await?;
     // A row that was left out may be of the type that seems to be gone.
@@ -77,11 +81,12 @@ pub async fn import(job: &Job<'_>, table: &mut Table, report: &mut Report) -> an
     report.summary.push(t::balances_imported(balances.len(), changes.saved));
     report.summary.extend((changes.saved < balances.len()).then(t::other_balances));
     report.summary.extend((!changes.removed.is_empty()).then(|| t::balances_removed(changes.removed.len())));
-    report.has_changes = changes.saved > 0 || !changes.removed.is_empty() || !marks.is_empty();
+    report.has_changes = changes.saved > 0 || !changes.removed.is_empty() || !marks.is_empty() || !links.is_empty();
     let Some(op) = job.begin(report).await? else { return Ok(()) };
     runs::confirm_names(&op, &payees.newly_confirmed).await?;
     let source = job.remember(&op, table, report).await?;
     leave::save(&op, balances, changes, source).await?;
+    links::settle_stored_absences(&op, links).await?;
     for (leave_type, is_holiday) in marks {
         leave::mark_holiday(&op, &leave_type, is_holiday).await?;
     }
@@ -174,21 +179,13 @@ fn read<'a>(
         .entries()
         .find_map(|(entry, row)| table.fact(row).filter(|(field, _)| entry == Entry::Fact && *field == "as_of"));
     let date_text = |row| as_of.map_or(above.map_or("", |(_, date)| date), |column| cells::cell(row, Some(column)));
-    let mut date_texts = rows.iter().map(|(row, _)| (row.number, date_text(*row)));
+    let date_texts = rows.iter().map(|(row, _)| (row.number, date_text(*row)));
     let countries: Vec<_> = payees.employees().filter_map(|it| it.country.as_deref()).collect();
-    let expiry = table.field("expires_on");
-    let mut expiry_texts = rows.iter().map(|(row, _)| (row.number, cells::cell(*row, expiry)));
-    let [dates, expiries] = Dates::settle(
-        [("As Of", &mut date_texts), (table.header(expiry), &mut expiry_texts)],
-        table,
-        today,
-        &countries,
-        report,
-    );
+    let [dates] = Dates::settle([("As Of", &mut date_texts.clone())], table, today, &countries, report);
     let columns: Vec<_> = balance.into_iter().chain(table.all(OF_ITS_TYPE)).collect();
     let numbers = Numbers::settle(&columns, true, table, table.rows(), report);
     // With a column for each type, nothing says which of them another figure belongs to.
-    let mut figures = (columns.len() == 1).then(|| figures::Figures::new(table, expiries, report));
+    let mut figures = (columns.len() == 1).then(|| figures::Figures::new(job, table, date_texts, &countries, report));
     // A type called "Sick Days" may be counted in hours, so only a bracket states its unit.
     let unit_of_type = |row| unit_in(cells::cell(row, leave_type).rsplit_once('(')?.1);
     let lacks_unit = unit.is_none() && rows.iter().any(|(row, _)| unit_of_type(*row).is_none());
@@ -228,7 +225,7 @@ fn read<'a>(
                 ),
             };
             let unit = match unit {
-                Some(_) => reader.required(unit, cells::text).map(|unit| unit.to_lowercase()),
+                Some(_) => reader.required(unit, cells::text).map(|unit| spelling::unit(&unit)),
                 None => unit_of_type(row).map(String::from).or(column_unit.clone()),
             };
             let unit = unit.unwrap_or_default();
@@ -254,15 +251,6 @@ fn read<'a>(
     }
     report.notes.extend(figures.and_then(|it| it.note()));
     balances.into_iter().filter_map(|((employee, _), balance)| Some((employee, balance?))).collect()
-}
-
-/// Of a name such as `Sick (hours)`.
-pub(super) fn unit_in(name: &str) -> Option<&'static str> {
-    spelling::words(&spelling::split_at_capitals(name)).rsplit(' ').find_map(|word| match word {
-        "hours" | "hrs" | "stunden" | "heures" | "horas" => Some("hours"),
-        "days" | "tage" | "jours" | "dias" => Some("days"),
-        _ => None,
-    })
 }
 
 /// From a header such as `Balance (Hours)`, or else by asking.

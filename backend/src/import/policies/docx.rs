@@ -1,4 +1,4 @@
-//! Reads a Word document's body as it is shown: without hidden or deleted text, and without comments.
+//! Reads a Word document's body as it is shown, without hidden text.
 
 use std::{
     collections::HashMap,
@@ -16,6 +16,8 @@ use zip::ZipArchive;
 use super::outline::Outline;
 
 const MOST_XML_BYTES: u64 = 64 << 20;
+/// Whoever may read a policy can download its file, and would find these in it.
+const LEFT_FROM_REVIEW: [&str; 2] = ["delText", "commentReference"];
 /// Word's outline level for body text.
 const NO_HEADING: u8 = 9;
 
@@ -90,6 +92,9 @@ pub fn read(bytes: &[u8]) -> Result<Outline, Phrase> {
     let mut reading = Reading { levels: heading_levels(bytes).unwrap_or_default(), ..Reading::default() };
     each_event(bytes, "word/document.xml", |event| {
         match event {
+            Event::Start(tag) if LEFT_FROM_REVIEW.contains(&tag.local_name().as_ref()) => {
+                return Err(t::word_file_in_review());
+            }
             Event::Start(tag) => reading.start(&tag),
             Event::End(tag) => reading.end(tag.local_name().as_ref()),
             Event::Text(text) if reading.is_in_text => reading.text += &text.xml10_content(),

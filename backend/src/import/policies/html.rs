@@ -1,6 +1,7 @@
 //! Reads a web page, or Markdown as the page that it stands for.
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+use portal_frontend::{Phrase, words as t};
 use portal_model::{Link, is_safe_link};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
@@ -27,10 +28,21 @@ const BLOCKS: [&str; 18] = [
     "header",
     "footer",
 ];
+const NEVER_CLOSED: [&str; 8] = ["br", "hr", "img", "input", "link", "meta", "source", "wbr"];
+/// Any other tag in the middle of a line of Markdown is meant as text, as in `<your name>`.
+const INLINE_MARKUP: [&str; 12] = ["", "a", "b", "br", "em", "i", "img", "span", "strong", "sub", "sup", "u"];
 const LONGEST_URL: usize = 300;
 const LONGEST_LINK_TEXT: usize = 100;
 
-pub fn read_markdown(text: &str) -> Outline {
+fn tag_name(tag: &str) -> String {
+    tag.trim_start_matches(['<', '/'])
+        .chars()
+        .take_while(char::is_ascii_alphanumeric)
+        .collect::<String>()
+        .to_lowercase()
+}
+
+pub fn read_markdown(text: &str) -> Result<Outline, Phrase> {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
         | Options::ENABLE_HEADING_ATTRIBUTES
@@ -45,8 +57,12 @@ pub fn read_markdown(text: &str) -> Outline {
         }
         _ => {}
     });
+    let events = events.map(|event| match event {
+        Event::InlineHtml(tag) if !INLINE_MARKUP.contains(&tag_name(&tag).as_str()) => Event::Text(tag),
+        event => event,
+    });
     pulldown_cmark::html::push_html(&mut page, events);
-    Outline { title, ..read(&page) }
+    Ok(Outline { title, ..read(&page)? })
 }
 
 #[derive(Default)]
@@ -62,7 +78,7 @@ struct Reading {
     is_in_row: bool,
 }
 
-pub fn read(page: &str) -> Outline {
+pub fn read(page: &str) -> Result<Outline, Phrase> {
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
     let mut reading = Reading::default();
@@ -75,11 +91,11 @@ pub fn read(page: &str) -> Outline {
         }
     }
     reading.end_block();
-    reading.outline
+    reading.unread.map_or(Ok(reading.outline), |(name, _)| Err(t::element_never_closed(name)))
 }
 
 fn heading_level(name: &str) -> Option<u8> {
-    name.strip_prefix('h')?.parse().ok()
+    name.strip_prefix('h')?.parse().ok().filter(|level| (1..=6).contains(level))
 }
 
 impl Reading {
@@ -91,9 +107,11 @@ impl Reading {
         let attribute =
             |name: &str| tag.attributes.get(name.as_bytes()).map(|it| String::from_utf8_lossy(it).into_owned());
         let is_block = BLOCKS.contains(&name) || heading_level(name).is_some();
+        let is_hidden = attribute("hidden").is_some()
+            || attribute("style").is_some_and(|style| style.replace(' ', "").to_lowercase().contains("display:none"));
         match name {
-            _ if UNREAD.contains(&name) || (is_block && attribute("hidden").is_some()) => {
-                self.unread = (!tag.self_closing).then(|| (name.into(), 1));
+            _ if UNREAD.contains(&name) || is_hidden => {
+                self.unread = (!tag.self_closing && !NEVER_CLOSED.contains(&name)).then(|| (name.into(), 1));
             }
             "a" => self.link = attribute("href").map(|url| (url, self.text.len())),
             "td" | "th" if !self.text.trim().is_empty() => self.text += " | ",

@@ -16,10 +16,12 @@ use super::{Bundle, File, Import, Report, answers::NO, bundle, file, report::lis
 use crate::{
     handbook::store::{self, MOST_POLICIES, MOST_TEXT_BYTES, Policy},
     paging::clip,
-    spelling,
+    people, spelling,
 };
 
 const MOST_BYTES: usize = 32 << 20;
+/// More documents than this that differ only in their numbers are a series.
+const MOST_VERSIONS: usize = 5;
 const TEXT_FORMATS: [&str; 5] = ["md", "markdown", "docx", "html", "htm"];
 const WORDS_IN_NAMES: [&str; 6] = ["handbook", "policy", "policies", "handbuch", "richtlinie", "betriebsvereinbarung"];
 /// What the names of two versions of one document may differ in, beside their numbers.
@@ -29,11 +31,14 @@ fn extension(name: &str) -> String {
     name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default()
 }
 
-/// A PDF is more often a person's own document, so only its name can suggest a policy.
+/// A PDF is more often a person's own document, so only its name or its company in an archive can suggest a policy.
 pub fn looks_like_policies(file: &File) -> bool {
     let is_named_so = WORDS_IN_NAMES.iter().any(|word| file.name.to_lowercase().contains(word));
     match bundle::names_in_archive(&file.bytes) {
-        Some(names) => is_named_so || names.iter().any(|name| TEXT_FORMATS.contains(&extension(name).as_str())),
+        Some(names) => {
+            let pdfs = names.iter().filter(|name| extension(name) == "pdf").count();
+            is_named_so || names.iter().filter(|name| TEXT_FORMATS.contains(&extension(name).as_str())).count() > pdfs
+        }
         None => {
             TEXT_FORMATS.contains(&extension(&file.name).as_str()) || (is_named_so && extension(&file.name) == "pdf")
         }
@@ -43,8 +48,8 @@ pub fn looks_like_policies(file: &File) -> bool {
 /// `None` for a file of another format.
 fn read(name: &str, bytes: &[u8]) -> Option<Result<Outline, Phrase>> {
     let reader: fn(&[u8]) -> Result<Outline, Phrase> = match extension(name).as_str() {
-        "md" | "markdown" | "txt" => |bytes| Ok(html::read_markdown(&file::decode(bytes))),
-        "html" | "htm" => |bytes| Ok(html::read(&file::decode(bytes))),
+        "md" | "markdown" | "txt" => |bytes| html::read_markdown(&file::decode(bytes)),
+        "html" | "htm" => |bytes| html::read(&file::decode(bytes)),
         "docx" => docx::read,
         "pdf" => |bytes| pdf::read(bytes.into()),
         "doc" | "odt" | "rtf" | "pages" => |_| Err(t::policy_format_unknown()),
@@ -58,13 +63,8 @@ struct Read {
     passages: Vec<Passage>,
 }
 
-fn read_all(
-    import: &Import,
-    bundle: &mut Bundle,
-    names: &[String],
-    audience: &Audience,
-    report: &mut Report,
-) -> Vec<Read> {
+/// Each is for everyone, until its audience is settled.
+fn read_all(import: &Import, bundle: &mut Bundle, names: &[String], report: &mut Report) -> Vec<Read> {
     let (mut all, mut passed_over, mut ids, mut room) = (Vec::new(), Vec::new(), HashSet::new(), MOST_TEXT_BYTES);
     for (at, name) in names.iter().enumerate() {
         import.progress.set_message(format!("Reading {} of {}", at + 1, names.len()));
@@ -76,20 +76,20 @@ fn read_all(
         };
         let mut outline = outline.unwrap_or_default();
         let title = outline.take_title().unwrap_or_else(|| clip(&Policy::stem_of(name).replace(['-', '_'], " "), 160));
-        let passages = outline.into_passages();
+        let Some(passages) = outline.into_passages(&mut room) else {
+            report.stop(t::handbook_too_large(MOST_POLICIES, MOST_TEXT_BYTES >> 20));
+            break;
+        };
         let text_bytes = passages.iter().map(|it| it.heading.len() + it.text.len()).sum();
-        let id = Policy::id_of(name, audience);
+        let (audience, imported_on) = (Audience::default(), import.actor.today);
+        let id = Policy::id_of(name, &audience);
         if passages.is_empty() {
             passed_over.push(name);
         } else if !ids.insert(id.clone()) {
             report.problem_at(at as u32, || t::in_file(name, t::policy_in_two_formats()));
-        } else if let Some(left) = room.checked_sub(text_bytes) {
-            room = left;
-            let (name, audience, imported_on) = (name.clone(), audience.clone(), import.actor.today);
-            all.push(Read { policy: Policy { id, name, title, audience, imported_on, digest, text_bytes }, passages });
         } else {
-            report.stop(t::handbook_too_large(MOST_POLICIES, MOST_TEXT_BYTES >> 20));
-            break;
+            let policy = Policy { id, name: name.clone(), title, audience, imported_on, digest, text_bytes };
+            all.push(Read { policy, passages });
         }
     }
     if all.is_empty() && report.problem_count() == 0 && !report.is_stopped() {
@@ -104,12 +104,16 @@ fn without_version(text: &str) -> String {
     words.split(' ').filter(|word| !WORDS_FOR_VERSIONS.contains(word)).collect()
 }
 
+/// Two versions of a document share one of these.
+fn likenesses(policy: &Policy) -> impl Iterator<Item = String> + use<> {
+    [Policy::stem_of(&policy.name), &policy.title].map(without_version).into_iter().filter(|it| !it.is_empty())
+}
+
 /// Asks whether a new file is the next version of a stored one with another name.
-fn replaced<'a>(new: &Policy, others: &[(&'a Policy, [String; 2])], report: &mut Report) -> Option<&'a Policy> {
-    let own = [without_version(Policy::stem_of(&new.name)), without_version(&new.title)];
-    let is_alike =
-        |likeness: &[String; 2]| own.iter().zip(likeness).any(|(own, other)| !own.is_empty() && own == other);
-    let alike: Vec<_> = others.iter().filter(|(_, likeness)| is_alike(likeness)).map(|(it, _)| *it).collect();
+fn replaced<'a>(new: &Policy, others: &[(&'a Policy, Vec<String>)], report: &mut Report) -> Option<&'a Policy> {
+    let own: Vec<_> = likenesses(new).collect();
+    let alike = others.iter().filter(|(_, theirs)| theirs.iter().any(|it| own.contains(it))).map(|(it, _)| *it);
+    let alike = Some(alike.collect::<Vec<_>>()).filter(|alike| alike.len() <= MOST_VERSIONS)?;
     let choices = alike.iter().map(|it| (it.name.as_str(), t::replaces_policy(&it.name, date(it.imported_on))));
     let question = Question::new(About::Replaces.of(&new.name), t::ask_replaces(&new.name))
         .choices(choices.chain([(NO, t::keep_both_policies())]))
@@ -122,16 +126,19 @@ pub async fn import(import: &Import<'_>, mut bundle: Bundle, report: &mut Report
     let db = &import.portal.db;
     let Ok(names) = bundle.names().map_err(|fault| report.stop(fault)) else { return Ok(()) };
     let stored = store::all(db).await?;
-    let likenesses: HashSet<_> = names.iter().map(|name| without_version(Policy::stem_of(name))).collect();
-    let namesakes = || stored.iter().filter(|it| likenesses.contains(&without_version(Policy::stem_of(&it.name))));
+    let mut read = read_all(import, &mut bundle, &names, report);
+    let new_likenesses: HashSet<_> = read.iter().flat_map(|it| likenesses(&it.policy)).collect();
+    let namesakes = || stored.iter().filter(|it| likenesses(it).any(|likeness| new_likenesses.contains(&likeness)));
     let earlier = namesakes().map(|it| it.audience.clone()).collect();
-    let Some(audience) = audience::settle(db, import.options, earlier, report).await? else { return Ok(()) };
-    let mut read = read_all(import, &mut bundle, &names, &audience, report);
+    audience::ask_if_personal(read.iter().map(|it| &it.policy), &people::store::all(db).await?, report);
+    let Some(audience) = audience::settle(db, import.options, &names, earlier, report).await? else { return Ok(()) };
+    for Read { policy, .. } in &mut read {
+        (policy.id, policy.audience) = (Policy::id_of(&policy.name, &audience), audience.clone());
+    }
 
     let ids: HashSet<_> = names.iter().map(|name| Policy::id_of(name, &audience)).collect();
     let others = stored.iter().filter(|it| it.audience == audience && !ids.contains(&it.id));
-    let others: Vec<_> =
-        others.map(|it| (it, [without_version(Policy::stem_of(&it.name)), without_version(&it.title)])).collect();
+    let others: Vec<_> = others.map(|it| (it, likenesses(it).collect())).collect();
     let is_new = |it: &&Read| stored.iter().all(|old| old.id != it.policy.id);
     let removed: Vec<_> = read.iter().filter(is_new).filter_map(|it| replaced(&it.policy, &others, report)).collect();
     let stays =

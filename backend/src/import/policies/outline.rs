@@ -6,6 +6,8 @@ use crate::paging::clip;
 
 const LONGEST_HEADING: usize = 160;
 const MOST_LINKS: usize = 3;
+/// Of one paragraph.
+const LINKS_CONSIDERED: usize = 30;
 
 pub enum Block {
     /// The first level is 1.
@@ -52,8 +54,8 @@ impl Outline {
         Some(clip(&single_spaced(&self.title.take()?), LONGEST_HEADING)).filter(|title| !title.is_empty())
     }
 
-    /// No passage runs past a heading.
-    pub fn into_passages(self) -> Vec<Passage> {
+    /// No passage runs past a heading. `None` once they take more bytes than `room` has left.
+    pub fn into_passages(self, room: &mut usize) -> Option<Vec<Passage>> {
         let (mut passages, mut above, mut section) = (Vec::new(), Vec::<(u8, String)>::new(), Vec::new());
         for block in self.blocks.into_iter().chain([Block::Heading(0, String::new())]) {
             match block {
@@ -63,31 +65,35 @@ impl Outline {
                     let bare = above.last().filter(|(last, _)| section.is_empty() && *last >= level);
                     section.extend(bare.map(|(_, text)| (text.clone(), Vec::new())));
                     let heading = above.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>().join(" › ");
-                    passages.extend(cut(&heading, std::mem::take(&mut section)));
+                    passages.extend(cut(&heading, std::mem::take(&mut section), room)?);
                     above.retain(|(own, _)| *own < level);
                     above.push((level, text));
                 }
             }
         }
-        passages
+        Some(passages)
     }
 }
 
 /// Packs paragraphs into passages.
-fn cut(heading: &str, paragraphs: Vec<(String, Vec<Link>)>) -> Vec<Passage> {
+fn cut(heading: &str, paragraphs: Vec<(String, Vec<Link>)>, room: &mut usize) -> Option<Vec<Passage>> {
     let mut passages: Vec<Passage> = Vec::new();
     for (text, links) in &paragraphs {
         for piece in pieces(text) {
+            *room = room.checked_sub(piece.len())?;
             match passages.last_mut().filter(|last| last.text.len() + 1 + piece.len() <= Passage::MOST_BYTES) {
                 Some(last) => last.text.extend(["\n", piece]),
-                None => passages.push(Passage { heading: heading.into(), text: piece.into(), links: Vec::new() }),
+                None => {
+                    *room = room.checked_sub(heading.len() + size_of::<Passage>())?;
+                    passages.push(Passage { heading: heading.into(), text: piece.into(), links: Vec::new() });
+                }
             }
             let Some(Passage { links: kept, .. }) = passages.last_mut() else { continue };
-            let room = MOST_LINKS - kept.len();
-            kept.extend(links.iter().filter(|link| piece.contains(&link.text)).take(room).cloned());
+            let in_piece = links.iter().take(LINKS_CONSIDERED).filter(|link| piece.contains(&link.text));
+            kept.extend(in_piece.take(MOST_LINKS - kept.len()).cloned());
         }
     }
-    passages
+    Some(passages)
 }
 
 /// A long paragraph is parted after a sentence, or else after a word.
