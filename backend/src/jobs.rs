@@ -1,9 +1,9 @@
 //! Work that must happen later or again. A job runs at least once, on whichever replica claims it.
 
-use std::time::Duration;
+use std::{convert::Infallible, time::Duration};
 
 use anyhow::Context;
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, TimeDelta, Utc};
 use futures_util::future::join_all;
 use mcp_app_kit::Clock;
 use serde::{Serialize, de::DeserializeOwned};
@@ -15,9 +15,10 @@ use crate::{
 
 const POLL: Duration = Duration::from_secs(1);
 const AT_ONCE: usize = 8;
-const TIME_LIMIT: Duration = Duration::from_secs(20);
-/// Longer than an attempt can take. If a replica dies in one, another takes over after this.
+/// If a replica dies in an attempt, another takes over after this.
 const CLAIM_SECONDS: i64 = 60;
+const CLAIM_RENEWED_EVERY: Duration = Duration::from_secs(20);
+const WAIT_AFTER_FAILED_ROUND: TimeDelta = TimeDelta::minutes(10);
 const LONGEST_WAIT_SECONDS: i64 = 3600;
 /// About three days.
 const MOST_ATTEMPTS: u32 = 84;
@@ -36,6 +37,21 @@ pub enum Kind {
     /// A leaver's request for a sign-in link.
     LeaverLink,
     Pruning,
+    /// The files that have come by themselves, oldest first.
+    Arrivals,
+    Feed,
+    Reminders,
+    Retention,
+    /// Clearing the database's files after an erasure.
+    Compaction,
+}
+
+impl Kind {
+    fn time_limit(self) -> Duration {
+        let is_long =
+            matches!(self, Self::Arrivals | Self::Feed | Self::Reminders | Self::Retention | Self::Compaction);
+        Duration::from_secs(if is_long { 3600 } else { 20 })
+    }
 }
 
 impl Bind for Kind {
@@ -48,6 +64,11 @@ impl Bind for Kind {
             Self::Release => "release",
             Self::LeaverLink => "leaver_link",
             Self::Pruning => "pruning",
+            Self::Arrivals => "arrivals",
+            Self::Feed => "feed",
+            Self::Reminders => "reminders",
+            Self::Retention => "retention",
+            Self::Compaction => "compaction",
         };
         name.value()
     }
@@ -76,6 +97,20 @@ pub async fn schedule(tx: &Transaction, kind: Kind, subject: &str, due: Option<D
     tx.execute(sql, &params![kind, subject, Json(subject), due.timestamp()]).await.map(drop)
 }
 
+/// Like [`schedule`], in a transaction of its own.
+pub async fn schedule_alone(db: &Database, kind: Kind, subject: &str, due: DateTime<Utc>) -> anyhow::Result<()> {
+    let tx = db.begin_appending().await?;
+    schedule(&tx, kind, subject, Some(due)).await?;
+    tx.commit().await
+}
+
+/// Adds the one job of this kind, due at once, unless it is there. One that is under way keeps its claim.
+pub async fn ensure(db: &Database, kind: Kind) -> anyhow::Result<()> {
+    let sql =
+        "INSERT INTO jobs (id, kind, payload, attempts, due_at) VALUES ($1, $1, 'null', 0, 0) ON CONFLICT DO NOTHING";
+    if count(db, kind).await? == 0 { db.execute_alone(sql, &params![kind]).await.map(drop) } else { Ok(()) }
+}
+
 pub async fn count(db: &Reader, kind: Kind) -> anyhow::Result<i64> {
     db.one("SELECT COUNT(*) FROM jobs WHERE kind = $1", &params![kind]).await
 }
@@ -102,6 +137,35 @@ impl Worker<'_> {
                 tokio::time::sleep(POLL).await;
             }
         }
+    }
+
+    /// Runs the job of each of `subjects` now, and again after the wait that `run` gives.
+    pub async fn repeat_forever<F>(&self, subjects: &[&str], run: impl Fn(String) -> F)
+    where
+        F: Future<Output = anyhow::Result<TimeDelta>>,
+    {
+        let after = |subject: String, wait| async move {
+            schedule_alone(self.db, self.kind, &subject, (self.clock)() + wait).await
+        };
+        for subject in subjects {
+            while let Err(error) = after((*subject).into(), TimeDelta::zero()).await {
+                tracing::warn!("cannot schedule {:?} jobs: {error:#}", self.kind);
+                tokio::time::sleep(POLL * 5).await;
+            }
+        }
+        let (run, after) = (&run, &after);
+        let round = |_, subject: String| async move {
+            if !subjects.contains(&subject.as_str()) {
+                return Ok(());
+            }
+            // A failure must not end the series.
+            let wait = run(subject.clone()).await.unwrap_or_else(|error| {
+                tracing::warn!("a {:?} job failed: {error:#}", self.kind);
+                WAIT_AFTER_FAILED_ROUND
+            });
+            after(subject, wait).await
+        };
+        self.work_forever(round).await;
     }
 
     async fn attempt_due<P, F>(&self, run: &impl Fn(String, P) -> F) -> anyhow::Result<usize>
@@ -135,12 +199,15 @@ impl Worker<'_> {
         }
         let kind = self.kind;
         let attempts = earlier_attempts + 1;
-        match tokio::time::timeout(TIME_LIMIT, work).await.context("it timed out").flatten() {
+        let outcome = tokio::select! {
+            outcome = tokio::time::timeout(kind.time_limit(), work) => outcome.context("it timed out").flatten(),
+            never = self.keep_claim(&id, attempts) => match never {},
+        };
+        match outcome {
             Err(error) if attempts < MOST_ATTEMPTS => {
                 let wait = (2 << earlier_attempts.min(12)).min(LONGEST_WAIT_SECONDS);
                 tracing::warn!("a {kind:?} job failed, and is tried again in {wait} s: {error:#}");
-                let postpone = "UPDATE jobs SET due_at = $3 WHERE id = $1 AND attempts = $2";
-                return self.db.execute_alone(postpone, &params![id, attempts, self.now() + wait]).await.map(drop);
+                return self.postpone(&id, attempts, wait).await;
             }
             Err(error) => tracing::error!("a {kind:?} job is dropped after {MOST_ATTEMPTS} attempts: {error:#}"),
             Ok(()) => {}
@@ -150,6 +217,20 @@ impl Worker<'_> {
             .execute_alone("DELETE FROM jobs WHERE id = $1 AND attempts = $2", &params![id, attempts])
             .await
             .map(drop)
+    }
+
+    async fn keep_claim(&self, id: &str, attempts: u32) -> Infallible {
+        loop {
+            tokio::time::sleep(CLAIM_RENEWED_EVERY).await;
+            if let Err(error) = self.postpone(id, attempts, CLAIM_SECONDS).await {
+                tracing::warn!("cannot keep the claim on a {:?} job: {error:#}", self.kind);
+            }
+        }
+    }
+
+    async fn postpone(&self, id: &str, attempts: u32, seconds: i64) -> anyhow::Result<()> {
+        let sql = "UPDATE jobs SET due_at = $3 WHERE id = $1 AND attempts = $2";
+        self.db.execute_alone(sql, &params![id, attempts, self.now() + seconds]).await.map(drop)
     }
 
     fn now(&self) -> i64 {

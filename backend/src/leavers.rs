@@ -11,7 +11,7 @@ use portal_model::{Actor, EmployeeId, Who};
 
 use crate::{
     db::{Reader, Transaction},
-    jobs::{self, Kind, Worker},
+    jobs::{self, Kind},
     notify::{LEAVERS_PAGE, mail},
     params,
     people::{Employee, store},
@@ -84,7 +84,7 @@ pub async fn ask_for_link(portal: &Portal, address: &str) -> anyhow::Result<()> 
 }
 
 pub async fn mail_links_forever(portal: &Portal) {
-    let worker = Worker { db: &portal.db, clock: &portal.clock, kind: Kind::LeaverLink };
+    let worker = portal.worker(Kind::LeaverLink);
     worker.work_forever(|_, id| mail_link(portal, id)).await;
 }
 

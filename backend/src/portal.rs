@@ -15,6 +15,7 @@ use portal_pdf::Fonts;
 use crate::{
     audit::{self, ReadLog},
     db::{Database, Purpose, Transaction},
+    jobs::{self, Worker},
 };
 
 /// Room for a 5 MB receipt in base64.
@@ -63,6 +64,15 @@ impl Portal {
 
     pub(crate) async fn begin(&self, actor: &Actor) -> anyhow::Result<Operation<'_>> {
         Ok(Operation { tx: self.db.begin().await?, settings: &self.settings, actor: actor.clone() })
+    }
+
+    /// The portal itself, at this moment.
+    pub(crate) fn schedule(&self, client: &str) -> Actor {
+        self.actor(Who::Schedule, client, self.now())
+    }
+
+    pub(crate) fn worker(&self, kind: jobs::Kind) -> Worker<'_> {
+        Worker { db: &self.db, clock: &self.clock, kind }
     }
 
     /// For addresses from the settings. It is built once and only when needed, since loading the system's roots is slow.

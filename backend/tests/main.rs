@@ -7,3 +7,4 @@ mod portal;
 mod sign_in;
 mod support;
 mod upgrade;
+mod upkeep;

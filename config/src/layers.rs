@@ -13,7 +13,10 @@ const DEFAULTS: [&str; 3] =
 const FOREIGN_PREFIXES: [&str; 6] = ["OPENAI_", "ANTHROPIC_", "MCP_APPS_", "POSTGRES_", "COMPOSE_", "PORTAL_"];
 
 /// Settings as written, before they are given types.
-pub struct Layers(Table);
+pub struct Layers {
+    values: Table,
+    pub(crate) travel_in_file: Vec<String>,
+}
 
 impl Layers {
     pub fn defaults(is_demo: bool) -> Self {
@@ -22,7 +25,7 @@ impl Layers {
         for text in DEFAULTS.into_iter().chain(demo) {
             merge(&mut merged, text.parse().expect("the built-in defaults are valid TOML"));
         }
-        Self(merged)
+        Self { values: merged, travel_in_file: Vec::new() }
     }
 
     /// Defaults, then `config/portal.toml` and `.env` under `folder`, then `environment`.
@@ -54,27 +57,29 @@ impl Layers {
             let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
             anyhow!("line {line}: {}", error.message())
         })?;
-        if let Some(name) = table.keys().find(|name| !self.0.contains_key(*name)) {
+        if let Some(name) = table.keys().find(|name| !self.values.contains_key(*name)) {
             bail!("{name} is not a setting. Did you mean {}?", self.nearest(name).0);
         }
-        merge(&mut self.0, table);
+        self.travel_in_file
+            .extend(table.get("travel").and_then(Value::as_table).into_iter().flat_map(Table::keys).cloned());
+        merge(&mut self.values, table);
         Ok(self)
     }
 
     /// An empty variable leaves the setting as it is, as Compose passes unset ones that way.
     fn set(&mut self, variable: &str, value: String) -> bool {
         let is_variable = variable == variable.to_uppercase();
-        let slot = self.0.get_mut(&variable.to_lowercase()).filter(|slot| is_variable && !slot.is_table());
+        let slot = self.values.get_mut(&variable.to_lowercase()).filter(|slot| is_variable && !slot.is_table());
         slot.map(|slot| (!value.trim().is_empty()).then(|| *slot = value.into())).is_some()
     }
 
     fn nearest(&self, name: &str) -> (String, usize) {
-        let distances = self.0.keys().map(|key| (key.clone(), strsim::osa_distance(key, &name.to_lowercase())));
+        let distances = self.values.keys().map(|key| (key.clone(), strsim::osa_distance(key, &name.to_lowercase())));
         distances.min_by_key(|(_, edits)| *edits).unwrap_or_default()
     }
 
     pub(crate) fn optional<T: FromStr<Err: Display>>(&self, name: &str) -> anyhow::Result<Option<T>> {
-        let text = text_of(&self.0[name]);
+        let text = text_of(&self.values[name]);
         let parse = |text: &str| text.parse().map_err(|error| anyhow!("{} is not valid: {error}", name.to_uppercase()));
         Some(text.trim()).filter(|text| !text.is_empty()).map(parse).transpose()
     }
@@ -84,11 +89,11 @@ impl Layers {
     }
 
     pub(crate) fn list(&self, name: &str) -> Vec<String> {
-        text_of(&self.0[name]).split([',', ' ']).filter(|item| !item.is_empty()).map(String::from).collect()
+        text_of(&self.values[name]).split([',', ' ']).filter(|item| !item.is_empty()).map(String::from).collect()
     }
 
     pub(crate) fn table<T: DeserializeOwned>(&self, name: &str) -> anyhow::Result<T> {
-        self.0[name].clone().try_into().with_context(|| format!("[{name}] in {FILE} is not valid"))
+        self.values[name].clone().try_into().with_context(|| format!("[{name}] in {FILE} is not valid"))
     }
 }
 

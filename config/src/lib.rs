@@ -1,5 +1,6 @@
 //! Typed settings, travel policy, allowance rates and import presets, with their defaults compiled in.
 
+mod feed;
 pub mod holidays;
 mod layers;
 pub mod mapping;
@@ -10,6 +11,7 @@ mod time_zone;
 pub mod travel;
 mod webhook;
 
+pub use feed::Feed;
 pub use layers::Layers;
 pub use pay_days::PayDays;
 pub use settings::{Oidc, Secret, Settings};

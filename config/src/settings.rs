@@ -6,13 +6,13 @@ use portal_model::Detail;
 use url::Url;
 
 use crate::{
-    Layers, PayDays, TimeZone, Webhook,
+    Feed, Layers, PayDays, TimeZone, Webhook,
     rates::{MileageScheme, Scheme},
     travel::Policy,
 };
 
 /// Text that hides itself from `Debug`.
-#[derive(Clone)]
+#[derive(Clone, Default, serde::Deserialize)]
 pub struct Secret(String);
 
 impl Secret {
@@ -82,7 +82,13 @@ pub struct Settings {
     pub json_logs: bool,
     pub log_level: String,
     pub metrics_token: Option<Secret>,
+    pub inbox: Option<PathBuf>,
+    /// By the name of the source that each one feeds.
+    pub feeds: BTreeMap<String, Feed>,
+    /// Before what an admin has changed in the browser.
     pub travel: Policy,
+    /// The parts of `travel` that the settings file has, and that the browser therefore leaves alone.
+    pub travel_in_file: Vec<String>,
     pub schemes: BTreeMap<String, Scheme>,
     pub mileage: BTreeMap<String, MileageScheme>,
 }
@@ -128,7 +134,10 @@ impl Settings {
             json_logs: one_of(layers, "log_format", &["text", "json"])? == "json",
             log_level: one_of(layers, "log_level", &["error", "warn", "info", "debug"])?,
             metrics_token: layers.optional("metrics_token")?,
+            inbox: layers.optional("inbox")?,
+            feeds: layers.table("feeds")?,
             travel: layers.table("travel")?,
+            travel_in_file: layers.travel_in_file.clone(),
             schemes: layers.table("schemes")?,
             mileage: layers.table("mileage")?,
         };
@@ -146,8 +155,7 @@ impl Settings {
         {
             bail!("ALLOWED_ORIGINS holds {origin:?}: write each origin like https://example.com");
         }
-        let is_private =
-            |url: &Url| url.scheme() == "https" || matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+        self.feeds.iter().try_for_each(|(name, feed)| feed.check(name))?;
         if let Some(oidc) = &self.oidc {
             ensure!(is_private(&self.public_url), "with company sign-in, PUBLIC_URL must be https or on localhost");
             ensure!(is_private(&oidc.issuer.parse()?), "OIDC_ISSUER must be https or on localhost");
@@ -160,6 +168,10 @@ impl Settings {
     pub fn url(&self, path: &str) -> String {
         format!("{}{path}", self.public_url.as_str().trim_end_matches('/'))
     }
+}
+
+pub(crate) fn is_private(url: &Url) -> bool {
+    url.scheme() == "https" || matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))
 }
 
 fn site(layers: &Layers, name: &str, port: u16) -> anyhow::Result<Url> {

@@ -1,6 +1,6 @@
 use std::str::FromStr;
 
-use chrono::{DateTime, NaiveDate, NaiveTime, TimeDelta, Utc};
+use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Utc};
 use jiff::{Timestamp, tz};
 
 /// Says which day it is in one place. The zones' rules are built in, so a bare container needs no files for them.
@@ -31,8 +31,12 @@ impl TimeZone {
     }
 
     pub fn date_at(&self, moment: DateTime<Utc>) -> NaiveDate {
+        self.time_at(moment).date()
+    }
+
+    pub fn time_at(&self, moment: DateTime<Utc>) -> NaiveDateTime {
         let offset = self.0.to_offset(Timestamp::from_second(moment.timestamp()).unwrap_or(Timestamp::MAX));
-        (moment + TimeDelta::seconds(offset.seconds().into())).date_naive()
+        (moment + TimeDelta::seconds(offset.seconds().into())).naive_utc()
     }
 
     pub fn start_of(&self, date: NaiveDate) -> DateTime<Utc> {

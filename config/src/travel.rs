@@ -7,7 +7,7 @@ use portal_model::{Currency, Step};
 use rust_decimal::Decimal;
 use serde::Deserialize;
 
-type ByCurrency = BTreeMap<Currency, Decimal>;
+pub type ByCurrency = BTreeMap<Currency, Decimal>;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

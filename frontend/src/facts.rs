@@ -31,6 +31,14 @@ words_for! {
         Benefits => matter_benefits, BookingLeave => matter_booking_leave, ConfidentialSupport => matter_confidential_support,
         ItSupport => matter_it_support, AnythingElse => matter_anything_else,
     }
+    FeedFault {
+        Unreachable => fault_unreachable, TimedOut => fault_timed_out, Refused => fault_refused, Throttled => fault_throttled,
+        Failed => fault_failed, TooLarge => fault_too_large, NoRows => fault_no_rows, Loops => fault_loops,
+        Incomplete => fault_incomplete, OtherSite => fault_other_site, Unreadable => fault_unreadable,
+    }
+    RecordKind {
+        Pay => records_pay, Claims => records_claims, Absences => records_absences, Trail => audit_trail, Leavers => records_leavers,
+    }
     DayKind { Company => day_kind_company, Public => day_kind_public, Working => day_kind_working }
     Role { Payroll => role_payroll, Finance => role_finance, Admin => role_admin }
     RequestKind {

@@ -49,6 +49,7 @@ mod person;
 mod request;
 mod time_off;
 mod topic;
+mod upkeep;
 mod working;
 
 pub use actor::*;
@@ -64,4 +65,5 @@ pub use person::*;
 pub use request::*;
 pub use time_off::*;
 pub use topic::*;
+pub use upkeep::*;
 pub use working::*;

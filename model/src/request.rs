@@ -217,5 +217,9 @@ named_enum! {
         PersonalEmail = "personal_email",
         Left = "left",
         NeedsRate = "needs_rate",
+        StillWaiting = "still_waiting",
+        FileWaits = "file_waits",
+        DraftWaits = "draft_waits",
+        Overdue = "overdue",
     }
 }

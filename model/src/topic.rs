@@ -8,6 +8,9 @@ named_enum! {
         Kind = "kind",
         Sheet = "sheet",
         Source = "source",
+        /// This and the next are asked only of a file that came by itself.
+        Older = "older",
+        CutShort = "cut-short",
         /// Which column holds a field that the import needs. The subject is the field.
         Field = "field",
         Continuation = "continuation",

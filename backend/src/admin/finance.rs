@@ -85,7 +85,7 @@ async fn get_accounts(call: Call, Employer { employer }: Employer) -> Result<For
         content: KnownAccounts {
             employers,
             employer,
-            categories: call.state.settings.travel.categories.clone(),
+            categories: crate::travel::policy::in_force(&call.state.db, &call.state.settings).await?.categories.clone(),
             accounts,
         },
     })

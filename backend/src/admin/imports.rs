@@ -2,30 +2,32 @@
 
 use std::collections::BTreeMap;
 
-use indicatif::ProgressBar;
 use mcp_app_kit::{Code, prelude::*};
 use portal_frontend::{
     Worded,
     pages::{ImportReport, Stage},
     words as t,
 };
+use portal_model::ArrivalState;
 
-use super::{ANY_IMPORTER, ForPage, IMPORTS, kinds_for, uploads};
+use super::{ANY_IMPORTER, ForPage, PAYROLL, has_any, kinds_for, uploads};
 use crate::{
     browser,
-    import::{File, Import, Kind, Options, Report},
+    feeds::arrivals::{self, Arrival},
+    import::{File, Import, Kind, Options, Report, Turn},
     portal::{ByEmployee, Call, Portal},
 };
 
 const NOTES_SHOWN: usize = 500;
 
-/// One import may take 600 MB, so a process runs one at a time.
-static IMPORT_UNDER_WAY: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
-
 pub fn tools(app: App<Portal>) -> App<Portal> {
     let recognising = Tool::read("recognise_upload", "Says what kind of file an upload is.", AnyRole(ANY_IMPORTER));
-    IMPORTS.into_iter().fold(app.tool(recognising.for_own_pages(), recognise), |app, (kind, roles)| {
-        let tool = Tool::write(&format!("import_{}", kind.name()), "Previews or imports an upload.", AnyRole(roles));
+    Kind::ALL.into_iter().fold(app.tool(recognising.for_own_pages(), recognise), |app, kind| {
+        let tool = Tool::write(
+            &format!("import_{}", kind.name()),
+            "Previews or imports an upload.",
+            AnyRole(kind.importers()),
+        );
         app.tool(tool.for_own_pages(), move |call, step| import(call, kind, step))
     })
 }
@@ -75,30 +77,27 @@ impl Step {
     }
 }
 
-/// A large file takes seconds of work, which must not hold up other requests.
 async fn with_file<T: Send + 'static>(
     call: &Call,
     step: &Step,
     work: impl AsyncFnOnce(Import<'_>, File) -> anyhow::Result<T> + Send + 'static,
 ) -> Result<(String, T)> {
-    let (portal, actor, options) = (call.state.clone(), call.actor(), step.options()?);
-    let running = IMPORT_UNDER_WAY.lock().await;
-    let file = uploads::open(call, &step.upload).await?;
-    let name = file.name.clone();
-    let runtime = tokio::runtime::Handle::current();
-    let blocking = move || {
-        let _until_done = running;
-        runtime.block_on(work(
-            Import { portal: &portal, actor: &actor, options: &options, progress: ProgressBar::hidden() },
-            file,
-        ))
+    let (options, turn) = (step.options()?, Turn::wait().await);
+    let options = match uploads::waiting(call, &step.upload).await? {
+        Some(arrival) => arrival.options(options),
+        None => options,
     };
-    Ok((name, tokio::task::spawn_blocking(blocking).await.map_err(anyhow::Error::new)??))
+    let file = uploads::open(call, &step.upload).await?;
+    Ok((
+        file.name.clone(),
+        turn.run(&call.state, call.actor(), options, async |import| work(import, file).await).await?,
+    ))
 }
 
 /// Gives the kind only if the caller may import it.
 async fn recognise(call: Call, step: Step) -> Result<ForPage<Shown>> {
     let (name, (kind, report)) = with_file(&call, &step, async |import, file| import.recognise(file).await).await?;
+    let kind = uploads::waiting(&call, &step.upload).await?.and_then(|it| it.kind).or(kind);
     let mut page = page(&call, name, None, report);
     let allowed = kind.filter(|kind| kinds_for(&call.caller).contains(kind));
     page.problems.extend(kind.filter(|_| allowed.is_none()).map(|kind| match kind {
@@ -114,12 +113,24 @@ async fn import(call: Call, kind: Kind, step: Step) -> Result<ForPage<Shown>> {
     } else if call.state.is_demo {
         return Err(Error::new(Code::Forbidden, t::demo_imports_nothing()));
     }
+    // Read as another kind, such a file could show an admin what it should not. Payroll may see all of it.
+    let waiting = uploads::waiting(&call, &step.upload).await?;
+    if waiting.as_ref().is_some_and(|it| it.kind != Some(kind)) && !has_any(&call.caller, PAYROLL) {
+        return Err(Error::new(Code::Forbidden, t::kind_is_fixed()));
+    }
     let (name, report) = with_file(&call, &step, async move |import, file| import.file(kind, file).await).await?;
+    let state = if report.holds_back { ArrivalState::HeldBack } else { ArrivalState::Imported };
     let mut page = page(&call, name, Some(kind), report);
     let is_done = page.stage == Stage::Done;
     page.is_stale = step.action.is_some() && !is_done;
     if is_done {
-        uploads::delete(&call, &step.upload).await?;
+        match waiting {
+            Some(arrival) => {
+                arrivals::conclude(&call.state.db, &Arrival { state, kind: Some(kind), ..arrival }).await?
+            }
+            None => uploads::delete(&call, &step.upload).await?,
+        }
+        arrivals::try_again(&call.state.db).await?;
     }
     Ok(ForPage { content: Shown { kind: Some(kind), html: browser::render(&page, &step.locale)?, is_done } })
 }

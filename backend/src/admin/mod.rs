@@ -3,8 +3,13 @@
 mod answers;
 mod finance;
 mod imports;
+mod people;
+mod privacy;
 mod runs;
 mod sources;
+mod status;
+mod trail;
+mod travel_policy;
 mod uploads;
 mod wording;
 
@@ -12,6 +17,8 @@ pub use imports::{Shown, Step};
 use mcp_app_kit::{Caller, Code, prelude::*};
 use portal_frontend::words as t;
 use portal_model::Role;
+pub use trail::Wanted;
+pub use uploads::WAITING;
 
 use crate::{
     import::Kind,
@@ -26,20 +33,12 @@ const FINANCE: &[&str] = &[Role::Finance.name()];
 const ADMIN_OR_FINANCE: &[&str] = &[Role::Admin.name(), Role::Finance.name()];
 const ANY_IMPORTER: &[&str] = &[Role::Admin.name(), Role::Payroll.name(), Role::Finance.name()];
 
-/// Each kind of file, and who may import it and see its sources.
-const IMPORTS: [(Kind, &[&str]); 7] = [
-    (Kind::People, ADMIN),
-    (Kind::Pay, PAYROLL),
-    (Kind::Leave, ADMIN),
-    (Kind::Absences, ADMIN),
-    (Kind::Policies, ADMIN),
-    (Kind::Rates, ADMIN_OR_FINANCE),
-    (Kind::Documents, ADMIN_OR_PAYROLL),
-];
+fn has_any(caller: &Caller, roles: &[&str]) -> bool {
+    roles.iter().any(|role| caller.has_role(role))
+}
 
 fn kinds_for(caller: &Caller) -> Vec<Kind> {
-    let allowed = IMPORTS.iter().filter(|(_, roles)| roles.iter().any(|role| caller.has_role(role)));
-    allowed.map(|(kind, _)| *kind).collect()
+    Kind::ALL.into_iter().filter(|kind| has_any(caller, kind.importers())).collect()
 }
 
 /// A result that no model reads and no catalogue describes.
@@ -58,15 +57,29 @@ impl<T: Serialize> Answer for ForPage<T> {
 
 pub fn tools(app: App<Portal>) -> App<Portal> {
     let export = Tool::read("export_profile_changes", "Lists approved changes as CSV.", AnyRole(ADMIN));
-    let areas =
-        [answers::tools, finance::tools, imports::tools, runs::tools, sources::tools, uploads::tools, wording::tools];
+    let areas = [
+        answers::tools,
+        finance::tools,
+        imports::tools,
+        people::tools,
+        privacy::tools,
+        runs::tools,
+        sources::tools,
+        status::tools,
+        trail::tools,
+        travel_policy::tools,
+        uploads::tools,
+        wording::tools,
+    ];
     areas.into_iter().fold(app.tool(export.for_own_pages(), export_profile_changes), |app, tools| tools(app))
 }
 
+fn refuse_in_demo(call: &Call) -> Result<()> {
+    if call.state.is_demo { Err(Error::new(Code::Forbidden, t::demo_imports_nothing())) } else { Ok(()) }
+}
+
 async fn begin(call: &Call) -> Result<Operation<'_>> {
-    if call.state.is_demo {
-        return Err(Error::new(Code::Forbidden, t::demo_imports_nothing()));
-    }
+    refuse_in_demo(call)?;
     Ok(call.begin().await?)
 }
 

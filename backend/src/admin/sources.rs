@@ -19,7 +19,10 @@ use crate::{
     },
     people,
     portal::{ByEmployee, Call, Portal},
+    status,
 };
+
+const MOST_DAYS_BETWEEN_FILES: u32 = 800;
 
 pub fn tools(app: App<Portal>) -> App<Portal> {
     let importers = || AnyRole(ANY_IMPORTER);
@@ -47,13 +50,31 @@ async fn as_seen(call: &Call, db: &Reader, id: SourceId, revision: i64) -> Resul
     }
 }
 
-fn row(Source { id, name, kind, revision, mapping, .. }: Source) -> SourceRow {
+async fn row(db: &Reader, source: Source) -> anyhow::Result<SourceRow> {
+    let next_due = status::due::of(db, &source).await?;
+    let Source { id, name, kind, revision, mapping, last_file, due_every_days, releases_on_pay_day, .. } = source;
     let Mapping { employer, currency, pay_days, .. } = mapping;
-    SourceRow { id, name, kind: kind.name().into(), revision, employer, currency, pay_days }
+    Ok(SourceRow {
+        id,
+        name,
+        kind: kind.name().into(),
+        revision,
+        employer,
+        currency,
+        pay_days,
+        due_every_days: due_every_days.map(|days| days.to_string()),
+        releases_on_pay_day,
+        last_file: last_file.map(|it| it.imported_on),
+        next_due,
+    })
 }
 
 async fn list_sources(call: Call, _: NoInput) -> Result<ForPage<Vec<SourceRow>>> {
-    Ok(ForPage { content: allowed(&call, &call.state.db).await?.map(row).collect() })
+    let mut rows = Vec::new();
+    for source in allowed(&call, &call.state.db).await? {
+        rows.push(row(&call.state.db, source).await?);
+    }
+    Ok(ForPage { content: rows })
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -70,7 +91,7 @@ async fn get_source(call: Call, Chosen { id }: Chosen) -> Result<ForPage<SourceD
         Remembered { about, subject, answer: name.map_or(answer.clone(), |name| format!("{name} ({answer})")) }
     };
     let answers = answers::remembered(&source.mapping).into_iter().map(remembered).collect();
-    Ok(ForPage { content: SourceDetail { row: row(source), answers } })
+    Ok(ForPage { content: SourceDetail { row: row(&call.state.db, source).await?, answers } })
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -81,6 +102,9 @@ struct Edit {
     employer: Option<String>,
     currency: Option<String>,
     pay_days: Option<String>,
+    due_every_days: Option<String>,
+    #[serde(default)]
+    releases_on_pay_day: bool,
     /// The topics of the answers to forget.
     #[serde(default)]
     forget: Vec<String>,
@@ -88,7 +112,7 @@ struct Edit {
 
 async fn save_source(
     call: Call,
-    Edit { id, revision, name, employer, currency, pay_days, forget }: Edit,
+    Edit { id, revision, name, employer, currency, pay_days, due_every_days, releases_on_pay_day, forget }: Edit,
 ) -> Result<ForPage<()>> {
     let op = call.begin().await?;
     let source = as_seen(&call, &op, id, revision).await?;
@@ -98,7 +122,11 @@ async fn save_source(
     if let Some(fault) = sources::fault_in(&name, &mapping) {
         return Err(Error::invalid("", fault));
     }
-    sources::save(&op, &Source { name: name.trim().into(), mapping, ..source }).await?;
+    let days = |text: String| text.trim().parse().ok().filter(|days| *days <= MOST_DAYS_BETWEEN_FILES);
+    let unfit = || Error::invalid("due_every_days", t::not_a_count_of_days(MOST_DAYS_BETWEEN_FILES as usize));
+    let due_every_days = due_every_days.map(|text| days(text).ok_or_else(unfit)).transpose()?;
+    sources::save(&op, &Source { name: name.trim().into(), mapping, due_every_days, releases_on_pay_day, ..source })
+        .await?;
     Ok(ForPage { content: op.commit().await? })
 }
 

@@ -4,10 +4,12 @@
 use chrono::TimeDelta;
 use mcp_app_kit::prelude::*;
 use portal_frontend::words as t;
+use portal_model::ArrivalState;
 
-use super::{ANY_IMPORTER, ForPage};
+use super::{ANY_IMPORTER, ForPage, has_any};
 use crate::{
     db::{Bind, Blob, Value},
+    feeds::arrivals::{self, Arrival},
     import::File,
     paging::clip,
     params,
@@ -16,6 +18,8 @@ use crate::{
     spelling,
 };
 
+/// Before its id, this makes the handle of a file that came by itself.
+pub const WAITING: &str = "waiting:";
 /// Counted from its last use.
 const KEPT_FOR: TimeDelta = TimeDelta::hours(1);
 const MOST_FOR_ONE_PERSON: usize = 3;
@@ -58,8 +62,19 @@ fn expiry(call: &Call) -> i64 {
     (call.now + KEPT_FOR).timestamp()
 }
 
+/// The file that came by itself and that `handle` names, if it is such a handle.
+pub async fn waiting(call: &Call, handle: &str) -> Result<Option<Arrival>> {
+    let Some(id) = handle.strip_prefix(WAITING) else { return Ok(None) };
+    let is_it = |it: &Arrival| it.id == id && it.state != ArrivalState::New && has_any(&call.caller, it.openers());
+    let found = arrivals::kept(&call.state.db).await?.into_iter().find(is_it);
+    found.map(Some).ok_or_else(|| Error::not_found(t::file_is_gone()))
+}
+
 pub async fn open(call: &Call, handle: &str) -> Result<File> {
     let db = &call.state.db;
+    if let Some(arrival) = waiting(call, handle).await? {
+        return arrivals::file(db, &arrival).await?.ok_or_else(|| Error::not_found(t::file_is_gone()));
+    }
     let sql = "SELECT name, expires_at, sealed FROM uploads WHERE id = $1 AND employee_id = $2 AND expires_at > $3";
     let found: Option<(String, i64, Blob)> =
         db.optional(sql, &params![id_of(handle), call.employee(), call.now.timestamp()]).await?;

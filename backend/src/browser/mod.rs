@@ -1,6 +1,7 @@
 //! What any route that a browser visits needs: its language, its forms, and a safe page to answer with.
 
 mod form;
+mod streaming;
 
 use askama::Template;
 pub use form::Form;
@@ -13,6 +14,7 @@ use portal_frontend::{
     pages::{Notice, SCRIPT},
     words as t,
 };
+pub use streaming::streamed;
 
 pub fn is_from_browser(request: &Request) -> bool {
     request.header(header::ACCEPT).is_some_and(|types| types.contains("text/html"))

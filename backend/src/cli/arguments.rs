@@ -55,6 +55,10 @@ pub enum Command {
     },
     #[command(flatten)]
     Manage(Manage),
+    /// Name the first admin, who sets up the rest in the browser
+    FirstAdmin(FirstAdmin),
+    /// Show what needs a person, and fail if anything does
+    Status,
     /// Replace the SQLite database with a backup, keeping the one that was there
     Restore { file: PathBuf },
     /// Ask a model a question, with a running portal's tools; MCP_APPS_API_KEY says as whom
@@ -82,6 +86,9 @@ pub enum Manage {
     /// List or remove a person's imported documents, or give a leaver a link to theirs
     #[command(subcommand)]
     Document(Document),
+    /// Export or erase all that the portal holds about one person
+    #[command(subcommand)]
+    Person(Person),
     /// Keys, with which a person or their script calls without company sign-in
     #[command(subcommand)]
     Key(Key),
@@ -120,6 +127,39 @@ pub struct Output {
     /// Write a new file instead of standard output
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct FirstAdmin {
+    /// Their employee ID, as the HR system has it
+    #[arg(long)]
+    pub id: EmployeeId,
+    #[arg(long)]
+    pub name: String,
+    #[arg(long)]
+    pub email: String,
+    /// They import pay too, and can grant that role to others
+    #[arg(long)]
+    pub payroll: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Person {
+    /// Write their data as a ZIP
+    Export {
+        #[arg(value_name = "ID")]
+        employee: EmployeeId,
+        #[arg(long, value_name = "FILE.zip")]
+        out: PathBuf,
+    },
+    /// Say what erasing a leaver would remove and keep
+    Erase {
+        #[arg(value_name = "ID")]
+        employee: EmployeeId,
+        /// Erase them, for good
+        #[arg(long)]
+        yes: bool,
+    },
 }
 
 #[derive(Subcommand)]
@@ -241,6 +281,15 @@ pub enum Export {
     },
     /// Write the approved changes that the HR system does not hold yet
     ProfileChanges(Output),
+    /// Write a period's claims, approvals, receipts, batches and trail as a ZIP
+    Audit {
+        #[arg(long, value_name = "DATE")]
+        from: NaiveDate,
+        #[arg(long, value_name = "DATE")]
+        to: NaiveDate,
+        #[arg(long, value_name = "FILE.zip")]
+        out: PathBuf,
+    },
 }
 
 #[derive(Subcommand)]

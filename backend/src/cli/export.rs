@@ -11,7 +11,7 @@ use portal_model::{Actor, BatchNumber, LedgerFormat};
 
 use super::arguments::{Export, Output};
 use crate::{
-    Portal, db, ledger, profile,
+    Portal, db, ledger, privacy, profile,
     repayment::{
         batches::{self, Ready},
         files,
@@ -26,11 +26,16 @@ pub async fn execute(portal: &Portal, actor: &Actor, command: Export) -> anyhow:
         }
         Export::Accounting { batch, format, output } => accounting(portal, actor, batch, format, output).await,
         Export::ProfileChanges(output) => profile::export_changes(portal, actor, output.open_csv()?).await,
+        Export::Audit { from, to, out } => {
+            anyhow::ensure!(from <= to, "--from must not be after --to");
+            portal.read_log.record(actor, "audit.export", &format!("{from} {to}")).await?;
+            privacy::auditor::write(&portal.db, from, to, create(&out)?).await
+        }
     }
 }
 
 /// An existing file is never overwritten: it may be a batch that has not been paid yet.
-fn create(path: &Path) -> anyhow::Result<Box<dyn Write + Send>> {
+pub fn create(path: &Path) -> anyhow::Result<Box<dyn Write + Send>> {
     Ok(Box::new(BufWriter::new(db::create_private(path).with_context(|| format!("cannot create {}", path.display()))?)))
 }
 

@@ -43,6 +43,7 @@ pub async fn execute(portal: &Portal, actor: &Actor, command: Manage, out: &mut 
             writeln!(out, "{}", leavers::link_by_hand(portal, actor, &employee).await?)?
         }
         Manage::Line(command) => line(portal, actor, command, out).await?,
+        Manage::Person(command) => super::people::execute(portal, actor, command, out).await?,
         Manage::Key(command) => key(db, actor, command, out).await?,
         Manage::Role(RoleChange::List) => table(
             out,
@@ -67,7 +68,7 @@ pub async fn execute(portal: &Portal, actor: &Actor, command: Manage, out: &mut 
                 "{employee} is signed out everywhere, and is matched by email address at their next sign-in."
             )?;
         }
-        Manage::Audit { filter, output } => audit::export(db, &filter, output.open()?).await?,
+        Manage::Audit { filter, output } => audit::export(db, &filter, false, output.open_csv()?).await?,
         Manage::Backup { file } => {
             portal.read_log.record(actor, "database.backup", "").await?;
             db::backup(db, &file, Shutdown::on_signal()?.begun()).await?;

@@ -5,8 +5,10 @@ mod doctor;
 mod export;
 mod import;
 mod manage;
+mod people;
 mod report;
 mod serve;
+mod status;
 
 use std::{io::Write, path::Path, process::ExitCode, sync::Arc};
 
@@ -56,6 +58,14 @@ async fn execute(command: Command) -> anyhow::Result<ExitCode> {
         Command::Serve(roles) => serve::run(settings(false)?, Purpose::Real, roles.only).await?,
         Command::Import { kind, path, mapping, options } => {
             return succeeded(import::run(kind, &path, mapping.as_deref(), *options).await?);
+        }
+        Command::FirstAdmin(admin) => {
+            let (portal, actor) = open(Purpose::Real).await?;
+            people::first_admin(&portal, &actor, admin, &mut out).await?;
+        }
+        Command::Status => {
+            let (portal, actor) = open(Purpose::Existing).await?;
+            return succeeded(status::run(&portal, actor.today, &mut out).await?);
         }
         Command::Restore { file } => restore(&file, &mut out).await?,
         Command::Doctor => return succeeded(doctor::run(settings(false), &mut out).await?),

@@ -59,5 +59,5 @@ bind! {
     Blob => |bytes| Value::Bytes(bytes.0.clone());
     Currency => |currency| Value::Text(currency.code().into());
     Role, Standing, RequestKind, Status, RunKind, RunStatus, DocumentKind, DistanceUnit,
-    Matter, DayKind => |variant| Value::Text(variant.name().into());
+    Matter, DayKind, ArrivalState, FeedFault, RecordKind => |variant| Value::Text(variant.name().into());
 }

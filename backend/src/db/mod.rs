@@ -133,6 +133,18 @@ impl Database {
         Ok(Transaction(Reader(Handle::Writer(writer))))
     }
 
+    /// Leaves nothing of deleted rows in the database's files. Writers wait meanwhile, and on PostgreSQL readers too.
+    pub async fn compact(&self) -> anyhow::Result<()> {
+        match &self.pool {
+            Pool::Sqlite(pool) => pool.compact().await,
+            Pool::Postgres(pool) => {
+                // The planner's statistics hold sample values.
+                let statement = format!("VACUUM (FULL, ANALYZE) {}", schema::tables(self).await?.join(", "));
+                Ok(pool.get().await?.batch_execute(&statement).await?)
+            }
+        }
+    }
+
     /// Runs one statement in a transaction of its own, and gives the number of rows that it changed.
     pub async fn execute_alone(&self, sql: &str, params: &[Value]) -> anyhow::Result<u64> {
         let tx = self.begin_appending().await?;

@@ -53,7 +53,7 @@ impl Pool {
             _ => {}
         }
         let writer = connect(path)?;
-        writer.execute_batch("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")?;
+        writer.execute_batch("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")?;
         // An import may hold 32 MiB of changed pages, while a server's cache stays at the default 2 MiB.
         writer.execute_batch("PRAGMA cache_spill = -32768; PRAGMA journal_size_limit = 16777216")?;
         writer.busy_timeout(Duration::ZERO)?;
@@ -63,6 +63,21 @@ impl Pool {
     /// Lets readers work while a writer does. It changes the file, so it waits until the file is known to be ours.
     pub async fn use_write_ahead_log(&self) -> anyhow::Result<()> {
         when_unlocked(&mut *self.writer.lock().await, "PRAGMA journal_mode = WAL").await
+    }
+
+    /// Rewrites the file, and empties the log, which holds earlier versions of its pages.
+    pub async fn compact(&self) -> anyhow::Result<()> {
+        let writer = self.writer.clone().lock_owned().await;
+        let compact = move || {
+            writer.busy_timeout(LOCK_WAIT)?;
+            let is_blocked = writer
+                .execute_batch("VACUUM")
+                .and_then(|()| writer.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0)));
+            writer.busy_timeout(Duration::ZERO)?;
+            anyhow::ensure!(!is_blocked.map_err(classify)?, "a reader keeps the log from being emptied");
+            Ok(())
+        };
+        tokio::task::spawn_blocking(compact).await?
     }
 
     pub fn connect(&self) -> anyhow::Result<Connection> {

@@ -60,10 +60,15 @@ impl FileType {
 
     /// For a name that the portal made up.
     pub fn download_as(self, file_name: &str, content: Vec<u8>) -> Result<Response> {
-        Ok(Response::builder()
+        Ok(self.attachment(file_name, counted_reply(content)?.into()))
+    }
+
+    /// For a name that the portal made up.
+    pub fn attachment(self, file_name: &str, body: poem::Body) -> Response {
+        Response::builder()
             .content_type(self.media_type)
             .header(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{file_name}\""))
             .header(header::CONTENT_SECURITY_POLICY, "default-src 'none'; frame-ancestors 'none'")
-            .body(counted_reply(content)?))
+            .body(body)
     }
 }

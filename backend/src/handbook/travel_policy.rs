@@ -59,7 +59,8 @@ async fn sections(
     reader: &EmployeeId,
     today: NaiveDate,
 ) -> Result<Vec<(Phrase, Vec<Phrase>)>> {
-    let (policy, traveller) = (&settings.travel, travel::traveller(db, settings, reader).await?);
+    let (policy, traveller) =
+        (travel::policy::in_force(db, settings).await?, travel::traveller(db, settings, reader).await?);
     let currency = traveller.currency;
     let money = |major| Some(spelling::sum(Money::rounded(major, currency)?));
     let offers = |name: &str| policy.categories.iter().any(|it| it == name);

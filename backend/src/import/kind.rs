@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use portal_config::mapping::{PRESETS, Vocabulary};
 use portal_frontend::{Phrase, Worded, pages::kind_words};
+use portal_model::Role;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -30,11 +31,30 @@ pub enum Kind {
 pub type Fields = HashMap<String, (&'static str, usize)>;
 
 impl Kind {
+    pub const ALL: [Self; 7] =
+        [Self::People, Self::Pay, Self::Leave, Self::Absences, Self::Policies, Self::Rates, Self::Documents];
     pub const OF_TABLES: [Self; 5] = [Self::People, Self::Pay, Self::Leave, Self::Absences, Self::Rates];
 
     /// Whether it takes a folder or a ZIP too.
     pub fn is_of_files(self) -> bool {
         !Self::OF_TABLES.contains(&self)
+    }
+
+    /// Who may import it and see its sources.
+    pub const fn importers(self) -> &'static [&'static str] {
+        const ADMIN: &str = Role::Admin.name();
+        const FINANCE: &str = Role::Finance.name();
+        const PAYROLL: &str = Role::Payroll.name();
+        match self {
+            Self::People | Self::Leave | Self::Absences | Self::Policies => &[ADMIN],
+            Self::Pay => &[PAYROLL],
+            Self::Rates => &[ADMIN, FINANCE],
+            Self::Documents => &[ADMIN, PAYROLL],
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        clap::ValueEnum::from_str(name, true).ok()
     }
 
     pub fn name(self) -> &'static str {

@@ -8,6 +8,7 @@ pub mod answers;
 mod bundle;
 mod cells;
 mod documents;
+pub mod erased;
 mod file;
 mod kind;
 mod leave;
@@ -22,10 +23,13 @@ mod report;
 mod roster;
 pub mod sources;
 mod table;
+mod turn;
+mod unseen;
 
 use std::path::Path;
 
 use bundle::Bundle;
+use erased::Erased;
 pub use file::File;
 use indicatif::ProgressBar;
 pub use kind::Kind;
@@ -37,7 +41,8 @@ use rates::Published;
 pub use report::{Report, listed_phrases};
 use roster::Roster;
 use sources::Source;
-use table::{Grid, Table};
+use table::{Entry, Grid, Table};
+pub use turn::Turn;
 
 use crate::{
     documents::FileType,
@@ -63,6 +68,8 @@ struct Job<'a> {
     everyone: Vec<Employee>,
     /// Whether the importer handles everyone's pay anyway: payroll, or whoever runs commands.
     sees_pay: bool,
+    /// Whether payroll has chosen that for this source's new runs.
+    releases_on_pay_day: bool,
 }
 
 impl Import<'_> {
@@ -74,11 +81,12 @@ impl Import<'_> {
         let mut report = Report::new(self.options);
         self.progress.set_message("Reading");
         let sources = sources::all(&self.portal.db).await?;
+        let ends_its_line = sources::ends_its_line(&file.bytes);
         match Grid::open(Some(kind), file, &sources, &mut report) {
             Ok(Some(grid)) if is_of_kind(kind, &grid, &sources, &mut report) => {
                 match Published::of(&grid.columns).filter(|_| kind == Kind::Rates) {
                     Some(published) => published.import(self, &grid, &mut report).await?,
-                    None => self.table(Table::new(kind, grid), &sources, &mut report).await?,
+                    None => self.table(Table::new(kind, grid, ends_its_line), &sources, &mut report).await?,
                 }
             }
             Ok(_) => {}
@@ -126,17 +134,26 @@ impl Import<'_> {
     async fn table(&self, mut table: Table, sources: &[Source], report: &mut Report) -> anyhow::Result<()> {
         let db = &self.portal.db;
         let everyone = store::all(db).await?;
+        let Options { made_at, answers, .. } = self.options;
+        let is_named_by_folder = made_at.is_some() && answers.iter().all(|(topic, _)| topic.about != About::Source);
         let Some((source, remembered)) =
-            sources::choose(db, sources, &mut table, &Roster::new(&everyone), report).await?
+            sources::choose(db, sources, &mut table, &Roster::new(&everyone), is_named_by_folder, report).await?
         else {
             return Ok(());
         };
         table.read_as(&report.learnt.clone(), &remembered, report);
         table.note_absent_columns(&self.options.mapping, report);
         report.notes.extend(table.vendor.map(t::recognised));
+        table.erased = Erased::load(db, &everyone, &remembered, self.actor.today).await?;
         table.classify_rows();
         table.refuse_empty_formulas(report);
-        let mut job = Job { import: self, source, everyone, sees_pay: self.sees_pay().await? };
+        let known = sources.iter().find(|it| it.name == source);
+        let releases_on_pay_day = self.actor.who == Who::Schedule && known.is_some_and(|it| it.releases_on_pay_day);
+        report.source = known.map(|it| it.name.clone());
+        let mut job = Job { import: self, source, everyone, sees_pay: self.sees_pay().await?, releases_on_pay_day };
+        if self.options.made_at.is_some() {
+            unseen::guard(&job, known, &table, report);
+        }
         self.progress.set_message("Checking");
         match table.kind {
             _ if report.is_stopped() => {}
@@ -147,6 +164,8 @@ impl Import<'_> {
             Kind::Absences => absences::import(&job, &mut table, report).await?,
             Kind::Documents | Kind::Policies => anyhow::bail!("files are no table"),
         }
+        let erased = table.entries().filter(|(entry, _)| *entry == Entry::Erased).count();
+        report.notes.extend((erased > 0).then(|| t::erased_rows_left_out(erased)));
         table.describe(job.sees_pay, report);
         Ok(())
     }
@@ -196,7 +215,7 @@ impl Job<'_> {
 
     /// Gives the source this import's answers.
     async fn remember(&self, op: &Operation<'_>, table: &Table, report: &Report) -> anyhow::Result<SourceId> {
-        sources::learn(op, &self.source, table.kind, table.grid.header_keys(), report.learnt.clone()).await
+        sources::learn(op, self.import, &self.source, table, report.learnt.clone()).await
     }
 
     async fn commit(&self, op: Operation<'_>, table: &Table, report: &Report) -> anyhow::Result<()> {

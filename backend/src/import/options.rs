@@ -82,6 +82,9 @@ pub struct Options {
     /// The digest of the plan that a person agreed to. Another plan is not applied.
     #[arg(skip)]
     pub seen: Option<String>,
+    /// For a file that came by itself, when it was written. Whoever imports such a file has not seen it.
+    #[arg(skip)]
+    pub made_at: Option<i64>,
 }
 
 fn answer(text: &str) -> Result<(Topic, String), String> {

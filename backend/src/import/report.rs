@@ -33,7 +33,11 @@ pub struct Report {
     pub notes: Vec<Phrase>,
     /// The text of a mapping file that gives this reading.
     pub mapping: Option<String>,
+    /// The source that the file is from, unless it would start a new one.
+    pub source: Option<String>,
     pub has_changes: bool,
+    /// Whether it leaves out changes that only payroll may make.
+    pub holds_back: bool,
     pub is_dry_run: bool,
     /// A digest of the plan, by which a page says which one it showed.
     pub plan: String,
@@ -61,6 +65,10 @@ impl Report {
 
     pub(super) fn answer_to(&self, topic: impl Into<Topic>) -> Option<&str> {
         self.answers.get(&topic.into()).map(String::as_str)
+    }
+
+    pub(super) fn disregard_answer_to(&mut self, about: About) {
+        self.answers.remove(&about.into());
     }
 
     /// Gives the answer, or else the proposal, so that the plan can be worked out and shown with the question.

@@ -35,7 +35,7 @@ pub fn name_key(name: &str) -> String {
 }
 
 /// Payroll systems often put the family name first, without a comma.
-fn name_in_any_order(name: &str) -> String {
+pub fn name_in_any_order(name: &str) -> String {
     let key = name_key(name);
     let mut words: Vec<_> = key.split(' ').collect();
     words.sort_unstable();
@@ -43,7 +43,7 @@ fn name_in_any_order(name: &str) -> String {
 }
 
 /// Without middle names and initials, which one system has and another lacks.
-fn name_ends(name: &str) -> String {
+pub fn name_ends(name: &str) -> String {
     let key = name_key(name);
     let words: Vec<_> = key.split(' ').filter(|word| word.len() > 1 && !spelling::is_name_suffix(word)).collect();
     match words[..] {

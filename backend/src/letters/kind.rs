@@ -3,7 +3,6 @@
 use anyhow::Context;
 use async_trait::async_trait;
 use mcp_app_kit::{Error, Result};
-use portal_config::Settings;
 use portal_frontend::{
     views::{self, Request, RequestDetail, WaitingRequest},
     words as t,
@@ -48,8 +47,8 @@ impl Kind for Letters {
         'L'
     }
 
-    fn steps<'a>(&self, _: &'a Settings) -> &'a [Step] {
-        if *self == Self::WithSalary { &[Step::Payroll] } else { &[Step::Admin] }
+    async fn steps(&self, _: &Operation<'_>) -> anyhow::Result<Vec<Step>> {
+        Ok(vec![if *self == Self::WithSalary { Step::Payroll } else { Step::Admin }])
     }
 
     fn overseers(&self) -> Overseers {

@@ -3,7 +3,7 @@
 use portal_model::{EmployeeId, Who};
 
 use crate::{
-    jobs::{self, Kind, Worker},
+    jobs::{self, Kind},
     people::{self, Employee},
     portal::{Operation, Portal},
 };
@@ -27,7 +27,7 @@ fn next_change(op: &Operation<'_>, person: &Employee) -> Option<chrono::DateTime
 }
 
 pub async fn follow_dates_forever(portal: &Portal) {
-    let worker = Worker { db: &portal.db, clock: &portal.clock, kind: Kind::Standing };
+    let worker = portal.worker(Kind::Standing);
     worker.work_forever(|_, id| follow_dates(portal, id)).await;
 }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 pub use dates::follow_dates_forever;
 use portal_model::{EmployeeId, News, Role, Standing};
-pub use roles::set_role;
+pub use roles::{set_role, set_role_in};
 
 use crate::{
     notify, payroll,

@@ -15,16 +15,19 @@ pub async fn set_role(
     is_granted: bool,
 ) -> anyhow::Result<bool> {
     let op = portal.begin(actor).await?;
-    people::store::get_with_access(&op, id).await?;
-    if !change(&op, id, role, is_granted).await? {
+    let has_changed = set_role_in(&op, id, role, is_granted).await?;
+    op.commit().await.map(|()| has_changed)
+}
+
+pub async fn set_role_in(op: &Operation<'_>, id: &EmployeeId, role: Role, is_granted: bool) -> anyhow::Result<bool> {
+    people::store::get_with_access(op, id).await?;
+    if !change(op, id, role, is_granted).await? {
         return Ok(false);
     }
     if is_granted {
-        routing::tell_newcomer(&op, &Holder::Role(role), id).await?;
+        routing::tell_newcomer(op, &Holder::Role(role), id).await?;
     }
-    routing::reroute(&op, &[], &[role].into()).await?;
-    op.commit().await?;
-    Ok(true)
+    routing::reroute(op, &[], &[role].into()).await.map(|_| true)
 }
 
 pub(super) async fn change(op: &Operation<'_>, id: &EmployeeId, role: Role, is_granted: bool) -> anyhow::Result<bool> {

@@ -33,6 +33,9 @@ impl Message {
             Subject::Recipient {} if *news == News::NeedsRate => {
                 (Phrase::verbatim(company), "/portal/admin/rates".into())
             }
+            Subject::Recipient {} if matches!(news, News::FileWaits | News::DraftWaits | News::Overdue) => {
+                (Phrase::verbatim(company), "/portal/admin".into())
+            }
             Subject::Recipient {} => (Phrase::verbatim(company), "/portal".into()),
         };
         let mut people = Vec::new();
@@ -56,6 +59,10 @@ impl Message {
             News::Document => t::news_document(about),
             News::PersonalEmail => t::news_personal_email(about),
             News::NeedsRate => t::news_needs_rate(),
+            News::StillWaiting => t::news_still_waiting(about),
+            News::FileWaits => t::news_file_waits(about),
+            News::DraftWaits => t::news_draft_waits(about),
+            News::Overdue => t::news_overdue(about),
             News::Left => t::news_left(about),
         };
         Ok(Self { subject, path, recipients: people })

@@ -17,7 +17,7 @@ use serde_json::json;
 
 use crate::{
     db::Reader,
-    jobs::{self, Kind, Worker},
+    jobs::{self, Kind},
     portal::{Operation, Portal},
 };
 
@@ -75,15 +75,14 @@ pub async fn undelivered(db: &Reader) -> anyhow::Result<i64> {
 }
 
 pub async fn deliver_forever(portal: &Portal) {
-    let worker = |kind| Worker { db: &portal.db, clock: &portal.clock, kind };
     let mail = async {
         if portal.settings.smtp.is_some() {
-            worker(Kind::Mail).work_forever(|id, notification| send_mail(portal, id, notification)).await;
+            portal.worker(Kind::Mail).work_forever(|id, notification| send_mail(portal, id, notification)).await;
         }
     };
     let webhook = async {
         if portal.settings.webhook.is_some() {
-            worker(Kind::Webhook).work_forever(|id, notification| post(portal, id, notification)).await;
+            portal.worker(Kind::Webhook).work_forever(|id, notification| post(portal, id, notification)).await;
         }
     };
     tokio::join!(mail, webhook);

@@ -6,7 +6,7 @@ pub mod line_notes;
 mod lines;
 pub mod placement;
 pub mod release;
-mod rhythm;
+pub mod rhythm;
 pub mod runs;
 pub mod sheet;
 pub mod store;

@@ -61,6 +61,11 @@ fn settled_day(calendar: &PayDays, paid: NaiveDate) -> NaiveDate {
     due_day(calendar, paid).or(calendar.first_on_or_after(paid).filter(is_near)).unwrap_or(paid).max(paid)
 }
 
+/// The day of `calendar` that follows pay of this date.
+pub fn due_after(calendar: &PayDays, paid: NaiveDate) -> Option<NaiveDate> {
+    day_after(calendar, settled_day(calendar, paid))
+}
+
 /// Whether most of the latest regular payslips, newest first, were paid on days of `calendar` that follow each other.
 pub fn fits(calendar: &PayDays, regular: &[&StoredPayslip]) -> bool {
     let mut due: Vec<_> = regular.iter().take(PAY_DATES_COMPARED).map(|it| due_day(calendar, it.pay_date)).collect();

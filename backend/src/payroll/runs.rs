@@ -282,6 +282,12 @@ pub async fn update_details(tx: &Transaction, run: RunId, new: &NewRun<'_>) -> a
     Ok(tx.execute_each(sql, rows.collect::<Vec<_>>()).await? > 0)
 }
 
+/// After payslips have been deleted from it.
+pub async fn recount(tx: &Transaction, run: RunId) -> anyhow::Result<()> {
+    let totals = Json(control_totals(tx, run).await?);
+    tx.execute("UPDATE pay_runs SET totals = $2 WHERE id = $1", &params![run, totals]).await.map(drop)
+}
+
 async fn control_totals(db: &Reader, run: RunId) -> anyhow::Result<Vec<Tally>> {
     let sql = "SELECT currency, COUNT(*), CAST(SUM(net) AS BIGINT) FROM payslips WHERE run_id = $1 GROUP BY currency
         ORDER BY currency";

@@ -1,5 +1,6 @@
 //! Employees: their records, the directory, their roles and their leave balances.
 
+pub mod accounts;
 pub mod changes;
 mod chart;
 pub mod directory;

@@ -2,7 +2,6 @@
 
 use async_trait::async_trait;
 use mcp_app_kit::Result;
-use portal_config::Settings;
 use portal_frontend::{
     Worded,
     views::{self, DetailFact, Request, RequestDetail, WaitingRequest},
@@ -32,8 +31,8 @@ impl Kind for ProfileChanges {
         'P'
     }
 
-    fn steps<'a>(&self, settings: &'a Settings) -> &'a [Step] {
-        &settings.travel.steps.profile_change
+    async fn steps(&self, op: &Operation<'_>) -> anyhow::Result<Vec<Step>> {
+        Ok(op.settings.travel.steps.profile_change.clone())
     }
 
     fn overseers(&self) -> Overseers {

@@ -6,7 +6,7 @@ use portal_model::{RunId, RunKind, RunNote, Who};
 
 use super::payslip_lines;
 use crate::{
-    jobs::{Kind, Worker},
+    jobs::Kind,
     payroll::{
         release,
         runs::{self, Run},
@@ -48,7 +48,7 @@ async fn settle(op: &Operation<'_>, changed: Option<Run>) -> anyhow::Result<Vec<
 }
 
 pub async fn release_when_due_forever(portal: &Portal) {
-    let worker = Worker { db: &portal.db, clock: &portal.clock, kind: Kind::Release };
+    let worker = portal.worker(Kind::Release);
     worker.work_forever(|_, id: String| async move { release_if_scheduled(portal, id.parse()?).await }).await;
 }
 

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use super::routing;
 use crate::{
     db::{Reader, Transaction},
-    jobs::{self, Worker},
+    jobs::{self},
     params, people,
     portal::{Operation, Portal},
 };
@@ -120,5 +120,5 @@ pub async fn announce_forever(portal: &Portal) {
         announce(&op, &approver).await?;
         op.commit().await
     };
-    Worker { db: &portal.db, clock: &portal.clock, kind: jobs::Kind::Delegation }.work_forever(on_first_day).await;
+    portal.worker(jobs::Kind::Delegation).work_forever(on_first_day).await;
 }

@@ -18,7 +18,7 @@ pub trait Kind: Sync {
     /// What its ids start with.
     fn letter(&self) -> char;
 
-    fn steps<'a>(&self, settings: &'a Settings) -> &'a [Step];
+    async fn steps(&self, op: &Operation<'_>) -> anyhow::Result<Vec<Step>>;
 
     fn overseers(&self) -> Overseers;
 

@@ -54,16 +54,26 @@ pub(super) async fn route(op: &Operation<'_>, record: &mut Record) -> anyhow::Re
     if record.waiting_on.as_ref() == Some(&holder) {
         return Ok(None);
     }
-    let mut recipients = match &holder {
-        Holder::Person(id) => [id.clone()].into_iter().chain(delegation::stand_in_for(op, id).await?).collect(),
-        Holder::Role(_) => candidates,
-        Holder::Nobody => roles::holders_of(op, Role::Admin).await?,
-    };
-    recipients.retain(|person| holder == Holder::Nobody || !record.involves(person));
+    let recipients = deciders(op, record, &holder).await?;
     tell(op, record, if holder == Holder::Nobody { News::NeedsApprover } else { News::Waiting }, recipients).await?;
     record.waiting_on = Some(holder.clone());
     record.waiting_since = Some(op.actor.today);
     Ok(Some(holder))
+}
+
+async fn deciders(op: &Operation<'_>, record: &Record, holder: &Holder) -> anyhow::Result<Vec<EmployeeId>> {
+    let mut people = match holder {
+        Holder::Person(id) => [id.clone()].into_iter().chain(delegation::stand_in_for(op, id).await?).collect(),
+        Holder::Role(role) => roles::holders_of(op, *role).await?,
+        Holder::Nobody => roles::holders_of(op, Role::Admin).await?,
+    };
+    people.retain(|person| *holder == Holder::Nobody || !record.involves(person));
+    Ok(people)
+}
+
+pub async fn remind(op: &Operation<'_>, record: &Record) -> anyhow::Result<()> {
+    let Some(holder) = &record.waiting_on else { return Ok(()) };
+    tell(op, record, News::StillWaiting, deciders(op, record, holder).await?).await
 }
 
 /// Tells someone who can now work `holder`'s queue of its first few requests.

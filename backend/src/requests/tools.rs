@@ -79,7 +79,7 @@ async fn submit_request(call: Call, kinds: Kinds, Shown { id, revision }: Shown)
     let mut record = store::own(&op, &id, &call.employee()).await?;
     let kind = kinds.of(&record);
     record.check_revision(revision)?;
-    record.submit(kind.steps(op.settings), op.actor.today)?;
+    record.submit(&kind.steps(&op).await?, op.actor.today)?;
     kind.prepare_submission(&op, &mut record).await?;
     if !kind.needs_approval(&op, &record).await? {
         record.take_effect(op.actor.today);

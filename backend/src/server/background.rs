@@ -1,22 +1,16 @@
 //! Runs every kind of job.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use chrono::TimeDelta;
 use mcp_app_kit::http::Shutdown;
 
 use crate::{
-    documents,
-    jobs::{self, Kind, Worker},
-    leavers, lifecycle, notify, params,
-    portal::Portal,
-    repayment,
-    requests::delegation,
-    sign_in,
+    documents, feeds, jobs::Kind, leavers, lifecycle, notify, params, portal::Portal, privacy, repayment,
+    requests::delegation, sign_in, status,
 };
 
 const PRUNE_EVERY: TimeDelta = TimeDelta::minutes(10);
-const RETRY_WAIT: Duration = Duration::from_secs(5);
 const EXPIRING_TABLES: [&str; 6] =
     ["uploads", "leaver_passes", "grants", "oauth_clients", "sign_in_attempts", "download_links"];
 
@@ -34,6 +28,9 @@ pub fn start_background_work(portal: &Arc<Portal>, shutdown: &Shutdown) {
                 leavers::mail_links_forever(&portal),
                 price_waiting_lines(&portal),
                 prune_forever(&portal),
+                Box::pin(feeds::run_forever(&portal)),
+                Box::pin(status::remind_forever(&portal)),
+                Box::pin(privacy::delete_when_due_forever(&portal)),
             )
         };
         tokio::select! {
@@ -44,28 +41,17 @@ pub fn start_background_work(portal: &Arc<Portal>, shutdown: &Shutdown) {
 }
 
 async fn prune_forever(portal: &Portal) {
-    while let Err(error) = prune_after(portal, TimeDelta::zero()).await {
-        tracing::warn!("cannot schedule the deletion of what has expired: {error:#}");
-        tokio::time::sleep(RETRY_WAIT).await;
-    }
-    let worker = Worker { db: &portal.db, clock: &portal.clock, kind: Kind::Pruning };
-    worker.work_forever(|_, _: String| prune(portal)).await;
-}
-
-async fn prune_after(portal: &Portal, wait: TimeDelta) -> anyhow::Result<()> {
-    let tx = portal.db.begin_appending().await?;
-    jobs::schedule(&tx, Kind::Pruning, "expired", Some(portal.now() + wait)).await?;
-    tx.commit().await
+    let prune = |_| async { prune(portal).await.map(|()| PRUNE_EVERY) };
+    portal.worker(Kind::Pruning).repeat_forever(&["expired"], prune).await;
 }
 
 async fn prune(portal: &Portal) -> anyhow::Result<()> {
-    // First, so that a failure below cannot end the series.
-    prune_after(portal, PRUNE_EVERY).await?;
     let now = portal.now();
     for table in EXPIRING_TABLES {
         let sql = format!("DELETE FROM {table} WHERE expires_at < $1");
         portal.db.execute_alone(&sql, &params![now.timestamp()]).await?;
     }
+    feeds::arrivals::prune(&portal.db, now).await?;
     sign_in::grants::prune_credentials(&portal.db, now).await?;
     documents::store::prune_contents(&portal.db, now).await
 }

@@ -1,8 +1,8 @@
 //! Keys, sign-ins and their credentials. A credential is 256 random bits, and only its hash is stored.
 
 use chrono::{DateTime, TimeDelta, Utc};
-use mcp_app_kit::http::random_token;
-use portal_frontend::{Phrase, words as t};
+use mcp_app_kit::{Caller, http::random_token};
+use portal_frontend::{Phrase, pages::Connection, words as t};
 use portal_model::{Actor, EmployeeId, GrantId, Who};
 use serde::Deserialize;
 
@@ -171,6 +171,8 @@ pub async fn create_key(db: &Database, actor: &Actor, employee: &EmployeeId, lab
     let grant = Grant::new(Kind::Key, &people::store::get_with_access(&tx, employee).await?.id, label, actor.now, None);
     grant.save(&tx).await?;
     let key = grant.issue(&tx, BEARER, None, None).await?;
+    let sql = "UPDATE grants SET is_self_made = $2 WHERE id = $1";
+    tx.execute(sql, &params![grant.id, actor.person().is_some()]).await?;
     audit::record(&tx, actor, "key.create", &format!("{employee} {}", grant.id)).await?;
     tx.commit().await?;
     Ok(key)
@@ -193,11 +195,23 @@ pub async fn count_chat_sign_ins(db: &Reader, now: DateTime<Utc>) -> anyhow::Res
     db.one(sql, &params![now.timestamp()]).await
 }
 
-/// A person's keys and chat sign-ins.
-pub async fn connections_of(db: &Reader, employee: &EmployeeId, now: DateTime<Utc>) -> anyhow::Result<Vec<Grant>> {
+/// A person's keys and chat sign-ins, dated and named for `reader`.
+pub async fn shown_connections(
+    portal: &Portal,
+    employee: &EmployeeId,
+    reader: &Caller,
+) -> anyhow::Result<Vec<Connection>> {
     let sql = "SELECT * FROM grants
         WHERE employee_id = $1 AND kind <> 'web' AND (expires_at IS NULL OR expires_at > $2) ORDER BY created_at";
-    db.all(sql, &params![employee, now.timestamp()]).await
+    let grants: Vec<Grant> = portal.db.all(sql, &params![employee, portal.now().timestamp()]).await?;
+    let zone = portal.settings.time_zone.or_own(reader.time_zone.as_deref());
+    let shown = |grant: Grant| Connection {
+        since: zone.date_at(DateTime::from_timestamp(grant.created_at, 0).unwrap_or_default()),
+        is_key: grant.kind == Kind::Key,
+        name: grant.shown_name().text(reader.language.as_deref().unwrap_or(mcp_app_words::ENGLISH)),
+        id: grant.id,
+    };
+    Ok(grants.into_iter().map(shown).collect())
 }
 
 /// Ends a grant and all of its credentials, and commits.
@@ -212,9 +226,10 @@ pub async fn end_all_of(tx: &Transaction, employee: &EmployeeId) -> anyhow::Resu
     tx.execute("DELETE FROM grants WHERE employee_id = $1", &params![employee]).await.map(drop)
 }
 
-/// Keys stay, since no address opened them. False if there was no sign-in.
+/// Keys from the command line stay, since no address opened them. False if there was no sign-in.
 pub async fn end_sign_ins_of(tx: &Transaction, employee: &EmployeeId) -> anyhow::Result<bool> {
-    Ok(tx.execute("DELETE FROM grants WHERE employee_id = $1 AND kind <> 'key'", &params![employee]).await? > 0)
+    let sql = "DELETE FROM grants WHERE employee_id = $1 AND (kind <> 'key' OR is_self_made = 1)";
+    Ok(tx.execute(sql, &params![employee]).await? > 0)
 }
 
 #[derive(Deserialize)]

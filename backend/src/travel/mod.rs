@@ -2,6 +2,7 @@
 
 pub mod claim;
 mod overview;
+pub mod policy;
 pub mod rates;
 pub mod search;
 mod tools;

@@ -70,7 +70,9 @@ async fn estimate_trip(call: Call, itinerary: Itinerary) -> Result<Estimate> {
     let traveller = traveller(db, settings, &call.employee()).await?;
     match per_diem::price(db, settings, &itinerary, &traveller).await {
         Ok(priced) => Ok(priced.shown),
-        Err(Unpriced::NoAllowance) => Ok(per_diem::limits(settings, &itinerary, &traveller)),
+        Err(Unpriced::NoAllowance) => {
+            Ok(per_diem::limits(&*super::policy::in_force(db, settings).await?, &itinerary, &traveller))
+        }
         Err(Unpriced::Refused(error) | Unpriced::Missing(_, error)) => Err(error),
     }
 }

@@ -3,7 +3,6 @@
 use async_trait::async_trait;
 use chrono::NaiveDate;
 use mcp_app_kit::Result;
-use portal_config::Settings;
 use portal_frontend::views::{self, Request, RequestDetail, WaitingRequest};
 use portal_model::{Currency, RequestId, RequestKind, Status, Step};
 use serde::Deserialize;
@@ -48,8 +47,8 @@ impl Kind for Trips {
         'T'
     }
 
-    fn steps<'a>(&self, settings: &'a Settings) -> &'a [Step] {
-        &settings.travel.steps.trip
+    async fn steps(&self, op: &Operation<'_>) -> anyhow::Result<Vec<Step>> {
+        Ok(super::policy::in_force(op, op.settings).await?.steps.trip.clone())
     }
 
     fn overseers(&self) -> Overseers {

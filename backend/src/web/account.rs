@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use chrono::DateTime;
 use mcp_app_kit::{Code, Error, Result};
 use poem::{
     Body, IntoResponse, Request, Response, handler,
@@ -10,7 +9,7 @@ use poem::{
 };
 use portal_frontend::{
     Phrase,
-    pages::{ConnectedApps, Connection, SignIn},
+    pages::{ConnectedApps, SignIn},
     words as t,
 };
 use portal_model::{EmployeeId, GrantId};
@@ -22,7 +21,7 @@ use crate::{
     sign_in::{
         self, DEMO_PEOPLE, Identified, Purpose, StrangerLog, Visit,
         cookies::{self, Jar},
-        grants::{self, BEARER, Kind},
+        grants::{self, BEARER},
     },
 };
 
@@ -111,17 +110,7 @@ pub async fn sign_out(session: Session, request: &Request, body: Body) -> Respon
 #[handler]
 pub async fn apps(session: Session) -> Response {
     let listing = async {
-        let grants = grants::connections_of(&session.portal.db, &session.employee(), session.portal.now()).await?;
-        let zone = session.portal.settings.time_zone.or_own(session.caller.time_zone.as_deref());
-        let connections = grants
-            .into_iter()
-            .map(|grant| Connection {
-                since: zone.date_at(DateTime::from_timestamp(grant.created_at, 0).unwrap_or_default()),
-                is_key: grant.kind == Kind::Key,
-                name: grant.shown_name(),
-                id: grant.id,
-            })
-            .collect();
+        let connections = grants::shown_connections(&session.portal, &session.employee(), &session.caller).await?;
         session.page(&ConnectedApps {
             frame: session.frame("/portal/apps", t::apps()).await?,
             mcp_url: session.portal.settings.url("/mcp"),

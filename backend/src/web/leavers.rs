@@ -135,6 +135,15 @@ pub async fn file(request: &Request, Data(portal): Data<&Arc<Portal>>) -> Respon
 }
 
 #[handler]
+pub async fn own_data(request: &Request, Data(portal): Data<&Arc<Portal>>) -> Response {
+    let download = async {
+        let Some(leaver) = signed_in(portal, request).await? else { return Ok(to_page()) };
+        super::privacy::own_file(portal, &leavers::actor(portal, &leaver.id), leaver.id).await
+    };
+    respond(portal, request, download).await
+}
+
+#[handler]
 pub async fn sign_out(request: &Request, body: Body, Data(portal): Data<&Arc<Portal>>) -> Response {
     let signed_out = async {
         posted(portal, request, body).await?;

@@ -3,6 +3,7 @@
 mod account;
 mod admin;
 mod leavers;
+mod privacy;
 mod receipts;
 mod screens;
 mod session;
@@ -37,6 +38,18 @@ pub fn routes(route: Route, portal: &Arc<Portal>, budgets: &Budgets) -> Route {
         ("/portal/admin/handbook", get(admin::answers::handbook).post(admin::answers::remove_policy)),
         ("/portal/admin/contacts", get(admin::answers::contacts).post(admin::answers::change_contacts)),
         ("/portal/admin/time-off", get(admin::answers::time_off).post(admin::answers::change_time_off)),
+        ("/portal/admin/people", get(admin::people::list)),
+        ("/portal/admin/person", get(admin::people::person).post(admin::people::change)),
+        ("/portal/admin/erase", get(admin::people::erasure).post(admin::people::erase)),
+        ("/portal/admin/trail", get(admin::records::trail)),
+        ("/portal/admin/trail.csv", get(admin::records::trail_file)),
+        ("/portal/admin/auditor.zip", get(admin::records::auditors_file)),
+        ("/portal/admin/retention", get(admin::records::retention).post(admin::records::change_retention)),
+        ("/portal/admin/travel-policy", get(admin::travel_policy::page).post(admin::travel_policy::change)),
+        ("/portal/admin/files", post(admin::discard_file)),
+        ("/portal/privacy", get(privacy::page)),
+        ("/portal/privacy/data.zip", get(privacy::download)),
+        ("/portal/leavers/data.zip", get(leavers::own_data)),
         ("/portal/receipts/:id", get(receipts::preview)),
         ("/portal/admin", get(admin::page)),
         ("/portal/admin/uploads", post(admin::imports::upload)),

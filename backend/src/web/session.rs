@@ -72,9 +72,10 @@ impl Session {
         let found = sign_in::identify(portal, COOKIE, &cookie, "", portal.now()).await?;
         let Identified { mut caller, grant_id, .. } =
             found.ok_or_else(|| Error::new(Code::Unauthorized, t::signed_out()))?;
-        caller.is_on_web_page = true;
+        let locale = browser::locale(request, caller.language.as_deref()).to_owned();
+        (caller.is_on_web_page, caller.language) = (true, Some(locale.clone()));
         Ok(Self {
-            locale: browser::locale(request, caller.language.as_deref()).into(),
+            locale,
             caller: dispatcher.admit_known(caller, request)?,
             // Only someone who holds the cookie can work the token out.
             csrf_token: digest(format!("csrf {cookie}")),
@@ -126,8 +127,10 @@ impl Session {
             ShownTo::Role(role) => self.caller.has_role(role.name()),
         });
         let admin = self.has_admin_page().then(|| (t::role_admin(), "/portal/admin"));
-        let links =
-            allowed.map(|screen| ((screen.title)(), screen.path)).chain(admin).chain([(t::apps(), "/portal/apps")]);
+        let links = allowed
+            .map(|screen| ((screen.title)(), screen.path))
+            .chain(admin)
+            .chain([(t::apps(), "/portal/apps"), (t::privacy(), "/portal/privacy")]);
         let links = links.collect();
         Ok(Frame {
             company: self.portal.settings.company_name.clone(),

@@ -103,7 +103,8 @@ test('what HR sets up in the browser answers an employee and a manager', async (
 
   await go(page, 'Time off');
   await assertShows(page, '16.5 days free', '1 requested', 'Founders’ day', 'Holidays · SCT', 'Jonas Weber');
-  assert.equal(await page.getByRole('link', { name: 'Book time off' }).getAttribute('href'), 'https://hr.example/leave');
+  const booking = page.getByRole('link', { name: 'Book time off' });
+  assert.equal(await booking.getAttribute('href'), 'https://hr.example/leave');
   await assertPagePresentable(page, 'answers-time-off');
   await page.goto(`${server.url}/portal/payslip`);
   const query = await page.getByRole('link', { name: 'Query this' }).getAttribute('href');

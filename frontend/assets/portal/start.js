@@ -31,7 +31,7 @@ function guardPlainForms() {
   /** @type {EventTarget | null} */
   let sent = null;
   addEventListener('submit', (event) => {
-    if (event.defaultPrevented) return;
+    if (event.defaultPrevented || /** @type {HTMLFormElement} */ (event.target).method === 'get') return;
     if (event.target === sent) return event.preventDefault();
     sent = event.target;
     if (event.submitter === element('csrf')) keepTypingFor(undefined);
@@ -54,7 +54,7 @@ if (main.id === 'view') {
   guardLeaving(showViews());
 } else if (dropZone) {
   workImports(dropZone);
-  whenBackInView(() => refreshPart('#runs'));
+  whenBackInView(() => Promise.all(['#status', '#runs'].map((part) => refreshPart(part))));
 } else if (editingForms.length) {
   for (const form of editingForms) form.onsubmit = allowLeaving;
   guardLeaving(() => editingForms.filter((form) => editsOf(form).length));

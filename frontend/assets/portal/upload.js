@@ -108,7 +108,7 @@ function workImports(dropZone) {
     if (!reply || !open) return;
     keep(reply.is_done ? undefined : { ...open, kind: reply.kind ?? undefined });
     clickGuard.during(() => repaintReport(report, reply.html));
-    if (reply.is_done) await Promise.all(['#runs', '#sources'].map((part) => refreshPart(part)));
+    if (reply.is_done) await Promise.all(['#status', '#runs', '#sources'].map((part) => refreshPart(part)));
   }
 
   function close() {
@@ -169,5 +169,10 @@ function workImports(dropZone) {
     disable('input,select,#discard-upload', false);
     isApplying = false;
   };
+  if (dropZone.dataset.waiting) {
+    keep({ upload: dropZone.dataset.waiting, answers: {} });
+    // A reload must keep the answers given so far.
+    history.replaceState(null, '', location.pathname);
+  }
   if (open) show();
 }

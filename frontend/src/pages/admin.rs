@@ -4,7 +4,7 @@ use mcp_app_words::Phrase;
 use portal_model::{RunId, RunKind, RunStatus, Tally};
 use serde::{Deserialize, Serialize};
 
-use super::{Frame, SCRIPT, STYLE, SourceRow};
+use super::{Frame, SCRIPT, STYLE, SourceRow, Standings};
 use crate::{Worded, spelling, views::Paging, words as t};
 
 #[derive(Template)]
@@ -13,7 +13,10 @@ pub struct Admin {
     pub frame: Frame,
     /// `None` for someone without the payroll role.
     pub runs: Option<Runs>,
+    pub status: Standings,
     pub sources: Vec<SourceRow>,
+    /// The waiting file that the page opens with.
+    pub file: Option<String>,
     pub is_admin: bool,
     pub is_finance: bool,
 }

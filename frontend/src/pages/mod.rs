@@ -5,8 +5,13 @@ mod answers;
 mod finance;
 mod import;
 mod leavers;
+mod people;
+mod privacy;
 mod question;
 mod source;
+mod status;
+mod trail;
+mod travel_policy;
 mod wording;
 
 use std::sync::LazyLock;
@@ -20,9 +25,14 @@ pub use import::*;
 pub use leavers::*;
 use mcp_app_kit::ui::{BASE_STYLE, Script, VIEW_RUNTIME};
 use mcp_app_words::{Argument, Phrase, Spelling, escape};
+pub use people::*;
 use portal_model::{EmployeeId, GrantId};
+pub use privacy::*;
 pub use question::*;
 pub use source::*;
+pub use status::*;
+pub use trail::*;
+pub use travel_policy::*;
 pub use wording::*;
 
 use crate::{spelling, words as t};
@@ -73,9 +83,10 @@ pub struct ConnectedApps {
     pub connections: Vec<Connection>,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Connection {
     pub id: GrantId,
-    pub name: Phrase,
+    pub name: String,
     pub is_key: bool,
     pub since: NaiveDate,
 }

@@ -1,10 +1,11 @@
 use askama::Template;
+use chrono::NaiveDate;
 use mcp_app_words::Phrase;
 use portal_model::{About, SourceId};
 use serde::{Deserialize, Serialize};
 
 use super::{Frame, SCRIPT, STYLE, column_words, kind_words};
-use crate::words as t;
+use crate::{spelling::date, words as t};
 
 #[derive(Serialize, Deserialize)]
 pub struct SourceRow {
@@ -15,12 +16,18 @@ pub struct SourceRow {
     pub employer: Option<String>,
     pub currency: Option<String>,
     pub pay_days: Option<String>,
+    pub due_every_days: Option<String>,
+    pub releases_on_pay_day: bool,
+    pub last_file: Option<NaiveDate>,
+    pub next_due: Option<NaiveDate>,
 }
 
 impl SourceRow {
     pub(super) fn facts(&self) -> Phrase {
         let own = [&self.employer, &self.currency].into_iter().flatten().map(Phrase::verbatim);
-        Phrase::joined([kind_words(&self.kind)].into_iter().chain(own), " · ")
+        let last = self.last_file.map(|day| t::last_file_on(date(day)));
+        let due = self.next_due.map(|day| t::next_due_on(date(day)));
+        Phrase::joined([kind_words(&self.kind)].into_iter().chain(own).chain(last).chain(due), " · ")
     }
 }
 

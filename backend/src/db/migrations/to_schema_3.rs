@@ -1,4 +1,5 @@
-//! Adds sources, letters, leavers' passes, rates, ledgers, the handbook and time off, and finds people by parts of their names.
+//! Adds sources, letters, leavers' passes, rates, ledgers, the handbook, time off, feeds and retention,
+//! and finds people by parts of their names.
 
 use serde_json::Value as Json;
 
@@ -12,6 +13,7 @@ pub async fn apply(tx: &Transaction) -> anyhow::Result<()> {
     tx.execute_script(include_str!("../../../migrations/0003_documents.sql")).await?;
     tx.execute_script(include_str!("../../../migrations/0003_expenses.sql")).await?;
     tx.execute_script(include_str!("../../../migrations/0003_answers.sql")).await?;
+    tx.execute_script(include_str!("../../../migrations/0003_upkeep.sql")).await?;
     index_names(tx).await
 }
 

@@ -200,10 +200,13 @@ async fn store(
         }
         Placement::Unclear(_) => anyhow::bail!("an overlap was answered and is still unclear"),
     };
+    let is_new_and_automatic = job.releases_on_pay_day && matches!(placed.placement, Placement::New { .. });
     let notes = match job.import.options {
         _ if run.status != RunStatus::Draft => Vec::new(),
         options if options.release => repayment::release_run(op, run.id, false).await?,
-        options if options.release_on_pay_day => repayment::release_on_pay_day(op, run.id).await?,
+        options if options.release_on_pay_day || is_new_and_automatic => {
+            repayment::release_on_pay_day(op, run.id).await?
+        }
         _ => Vec::new(),
     };
     report.notes.extend(notes.iter().map(RunNote::words));

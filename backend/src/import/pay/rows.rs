@@ -116,7 +116,7 @@ pub fn dated(table: &Table) -> impl Iterator<Item = Dated<'_>> {
             // The nameless rows under a journal's totals must not continue its last employee.
             Entry::Total => is_in_footer = is_journal,
             Entry::Header => is_in_footer = false,
-            Entry::Data => {}
+            Entry::Data | Entry::Erased => {}
         }
         None
     })

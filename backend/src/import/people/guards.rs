@@ -2,13 +2,13 @@
 
 use chrono::{Days, NaiveDate};
 use portal_frontend::{pages::Question, words as t};
-use portal_model::{About, Role};
+use portal_model::{About, Role, Who};
 
 use super::{ById, plan::Planned};
 use crate::{
     db::Reader,
     import::{
-        Report,
+        Job, Report,
         answers::{SAME, SKIP, YES},
         report::listed,
         roster::{name_key, shares_a_word},
@@ -74,28 +74,39 @@ pub async fn ask_about_reused_ids(
 
 /// An address decides whose account opens a record, and a payroll number whose pay a row is. For people who have pay,
 /// only someone who handles everyone's pay anyway may change them. A personal address decides who gets a leaver's
-/// documents. Nobody would notice a wrong one, so it is kept even before there is pay.
+/// documents. Nobody would notice a wrong one, so it is kept even before there is pay. With nobody there to
+/// look, no address or number is replaced at all.
 pub async fn keep_what_leads_to_pay(
-    db: &Reader,
+    job: &Job<'_>,
+    table: &Table,
     before: &ById<'_>,
     after: &mut [Planned<'_>],
     report: &mut Report,
 ) -> anyhow::Result<()> {
+    let (db, nobody) = (&job.import.portal.db, Employee::default());
     let (mut addresses, mut numbers, mut personal) = (Vec::new(), Vec::new(), Vec::new());
     for Planned { employee: new, .. } in after {
-        let old = before.get(new.id.as_str());
-        if new.personal_email.as_ref() != old.and_then(|it| it.personal_email.as_ref()) {
+        let stored = before.get(new.id.as_str()).copied();
+        let old = stored.unwrap_or(&nobody);
+        if new.personal_email != old.personal_email {
             personal.push(new.id.clone());
-            new.personal_email = old.and_then(|it| it.personal_email.clone());
-            new.imported_personal_email = old.and_then(|it| it.imported_personal_email.clone());
+            // Until they leave, they can set it themselves.
+            report.holds_back |= new.leaves_on.is_some() || !new.standing.has_access();
+            (new.personal_email, new.imported_personal_email) =
+                (old.personal_email.clone(), old.imported_personal_email.clone());
         }
-        let Some(old) = old else { continue };
         // Clearing one counts too, because that frees it for another record.
         let changed = [has_another_address(old, new), old.payroll_number != new.payroll_number];
-        if changed.contains(&true) && has_secrets(db, old).await? {
-            addresses.extend(changed[0].then_some(&old.id));
-            numbers.extend(changed[1].then_some(&old.id));
+        let replaces_one = (changed[0] && old.email.is_some()) || (changed[1] && old.payroll_number.is_some());
+        let is_guarded = changed.contains(&true)
+            && ((replaces_one && job.import.actor.who == Who::Schedule)
+                || table.erased.had_number_of(new)
+                || (stored.is_some() && has_secrets(db, old).await?));
+        if is_guarded {
+            addresses.extend(changed[0].then(|| new.id.clone()));
+            numbers.extend(changed[1].then(|| new.id.clone()));
             (new.email, new.payroll_number) = (old.email.clone(), old.payroll_number.clone());
+            report.holds_back = true;
         }
     }
     report.summary.extend((!addresses.is_empty()).then(|| t::email_not_changed(listed(addresses.into_iter()))));

@@ -52,7 +52,7 @@ async fn attempt(job: &Job<'_>, table: &Table, report: &mut Report) -> anyhow::R
     let mut after = plan::everyone(job, table, &before, report);
     guards::ask_about_reused_ids(db, table, &before, &mut after, report).await?;
     if !job.sees_pay {
-        guards::keep_what_leads_to_pay(db, &before, &mut after, report).await?;
+        guards::keep_what_leads_to_pay(job, table, &before, &mut after, report).await?;
     }
     guards::ask_about_leavers(db, &before, &after, today, report).await?;
     let contests = contested::ask(&before, &mut after, report);

@@ -1,9 +1,12 @@
 //! A source is one export that recurs. It keeps what was answered about its layout and its people.
 
+mod last_file;
 mod recognise;
 
 use std::collections::BTreeSet;
 
+pub(super) use last_file::ends_its_line;
+pub use last_file::{Age, LastFile};
 use mcp_app_kit::Error;
 use portal_config::{PayDays, mapping::Mapping};
 use portal_frontend::{Phrase, words as t};
@@ -11,7 +14,7 @@ use portal_model::{Currency, SourceId};
 pub(super) use recognise::{choose, fits};
 use serde::Deserialize;
 
-use super::{Kind, report::quoted};
+use super::{Import, Kind, report::quoted, table::Table};
 use crate::{
     db::{Json, Reader},
     params,
@@ -29,13 +32,18 @@ pub struct Source {
     pub headers: BTreeSet<String>,
     pub mapping: Mapping,
     pub revision: i64,
+    pub last_file: Option<LastFile>,
+    /// `None` for its kind's usual rhythm, and 0 for never.
+    pub due_every_days: Option<u32>,
+    /// For pay that comes by itself. Otherwise it waits as a draft.
+    pub releases_on_pay_day: bool,
 }
 
 pub async fn all(db: &Reader) -> anyhow::Result<Vec<Source>> {
-    db.all("SELECT id, name, kind, headers, mapping, revision FROM sources ORDER BY name", &[]).await
+    db.all("SELECT * FROM sources ORDER BY name", &[]).await
 }
 
-fn is_called(source: &Source, name: &str) -> bool {
+pub fn is_called(source: &Source, name: &str) -> bool {
     source.name.to_lowercase() == name.trim().to_lowercase()
 }
 
@@ -59,33 +67,57 @@ pub fn fault_in(name: &str, mapping: &Mapping) -> Option<Phrase> {
 /// Adds what an import has `learnt` to the source as it now stands, or starts the source.
 pub(super) async fn learn(
     op: &Operation<'_>,
+    import: &Import<'_>,
     name: &str,
-    kind: Kind,
-    headers: BTreeSet<String>,
+    table: &Table,
     learnt: Mapping,
 ) -> anyhow::Result<SourceId> {
-    let Some(old) = all(op).await?.into_iter().find(|source| is_called(source, name)) else {
-        let id = op.one("SELECT COALESCE(MAX(id), 0) + 1 FROM sources", &[]).await?;
-        save(op, &Source { id, name: name.trim().into(), kind, headers, mapping: learnt, revision: 0 }).await?;
-        return Ok(id);
+    let old = all(op).await?.into_iter().find(|source| is_called(source, name));
+    let headers = table.grid.header_keys();
+    let new = match old.clone() {
+        Some(old) => Source { headers, mapping: learnt.over(old.mapping.clone()), ..old },
+        None => Source {
+            id: op.one("SELECT COALESCE(MAX(id), 0) + 1 FROM sources", &[]).await?,
+            name: name.trim().into(),
+            kind: table.kind,
+            headers,
+            mapping: learnt,
+            revision: 0,
+            last_file: None,
+            due_every_days: None,
+            releases_on_pay_day: false,
+        },
     };
-    let new = Source { headers, mapping: learnt.over(old.mapping.clone()), ..old.clone() };
-    if new != old {
+    if Some(&new) != old.as_ref() {
         save(op, &new).await?;
     }
-    Ok(old.id)
+    let last_file = Json(LastFile::of(import, table, new.last_file.as_ref()));
+    op.execute("UPDATE sources SET last_file = $2 WHERE id = $1", &params![new.id, last_file]).await?;
+    Ok(new.id)
 }
 
 pub async fn save(op: &Operation<'_>, source: &Source) -> anyhow::Result<()> {
-    let Source { id, name, kind, headers, mapping, revision } = source;
+    let Source { id, name, kind, headers, mapping, revision, due_every_days, releases_on_pay_day, .. } = source;
     if all(op).await?.iter().any(|other| other.id != *id && is_called(other, name)) {
         anyhow::bail!(Error::invalid("name", t::source_name_taken(quoted(name))));
     }
-    let sql =
-        "INSERT INTO sources (id, name, kind, headers, mapping, revision, pay_days) VALUES ($1, $2, $3, $4, $5, $6, $7)
-        ON CONFLICT (id) DO UPDATE SET name = $2, headers = $4, mapping = $5, revision = $6, pay_days = $7";
-    op.execute(sql, &params![id, name, kind.name(), Json(headers), Json(mapping), revision + 1, mapping.pay_days])
-        .await?;
+    let sql = "INSERT INTO sources (id, name, kind, headers, mapping, revision, pay_days, due_every_days, releases_on_pay_day)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+        ON CONFLICT (id) DO UPDATE SET name = $2, headers = $4, mapping = $5, revision = $6, pay_days = $7,
+            due_every_days = $8, releases_on_pay_day = $9";
+    let (kind, pay_days) = (kind.name(), &mapping.pay_days);
+    let row = params![
+        id,
+        name,
+        kind,
+        Json(headers),
+        Json(mapping),
+        revision + 1,
+        pay_days,
+        due_every_days,
+        releases_on_pay_day
+    ];
+    op.execute(sql, &row).await?;
     op.execute("UPDATE pay_runs SET employer = $2 WHERE source_id = $1", &params![id, mapping.employer]).await?;
     op.audit("source.save", name).await
 }

@@ -42,16 +42,24 @@ pub async fn choose(
     sources: &[Source],
     table: &mut Table,
     roster: &Roster<'_>,
+    is_named_by_folder: bool,
     report: &mut Report,
 ) -> anyhow::Result<Option<(String, Mapping)>> {
     let of_kind: Vec<_> = sources.iter().filter(|source| source.kind == table.kind).collect();
     let fitting: Vec<_> = of_kind.iter().copied().filter(|source| fits(source, &table.grid)).collect();
     let mut familiar = Vec::new();
-    let mut evidence = Vec::new();
+    let (mut evidence, mut is_misplaced) = (Vec::new(), false);
     for source in &fitting {
         match strangeness(db, source, fitting.len() > 1, table, roster).await? {
             None => familiar.push(*source),
-            Some(reason) => evidence.push(reason),
+            Some(reason) => {
+                // A file can be put in the wrong folder.
+                if is_named_by_folder && report.answer_to(About::Source).is_some_and(|name| is_called(source, name)) {
+                    is_misplaced = true;
+                    report.disregard_answer_to(About::Source);
+                }
+                evidence.push(reason);
+            }
         }
     }
     let closest = familiar.iter().map(|source| likeness(source, &table.grid)).max();
@@ -74,7 +82,7 @@ pub async fn choose(
         .choices([(&new_name, t::new_source(&new_name))])
         .or_text(t::name_of_new_source())
         .proposing(proposal);
-    let is_required = !starts_afresh && familiar.len() != 1;
+    let is_required = is_misplaced || (!starts_afresh && familiar.len() != 1);
     let Some(name) = report.ask(Question { is_required, ..question }) else { return Ok(None) };
     Ok(match sources.iter().find(|source| is_called(source, &name)) {
         Some(source) if source.kind != table.kind => {

@@ -25,6 +25,8 @@ pub enum Entry {
     Section,
     /// A title or a footnote.
     Remark,
+    /// It is about somebody whose data has been erased.
+    Erased,
 }
 
 /// What each row of the table's sheet is.
@@ -48,7 +50,22 @@ pub fn classify(table: &Table) -> Vec<Entry> {
             () => Entry::Data,
         }
     };
-    sheet.rows().enumerate().map(entry).collect()
+    let mut entries: Vec<_> = sheet.rows().enumerate().map(entry).collect();
+    if !table.erased.is_empty() {
+        mark_erased(table, &people, &mut entries);
+    }
+    entries
+}
+
+fn mark_erased(table: &Table, people: &PersonColumns, entries: &mut [Entry]) {
+    let (mut above, mut is_erased) = (None, false);
+    for (entry, row) in entries.iter_mut().zip(table.grid.sheet.rows()).filter(|(entry, _)| **entry == Entry::Data) {
+        let continues = table.is_journal() && people.names_nobody(row);
+        if !continues && above.replace(people.cells(row)) != Some(people.cells(row)) {
+            is_erased = table.erased.is_subject_of(row, people, table);
+        }
+        *entry = if is_erased { Entry::Erased } else { Entry::Data };
+    }
 }
 
 impl Table {

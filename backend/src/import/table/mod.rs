@@ -14,7 +14,7 @@ use portal_config::mapping::{DateOrder, DecimalMark, Mapping};
 use portal_frontend::words as t;
 use portal_model::Currency;
 
-use super::{Kind, Report, file::Row, kind::Fields, report::quoted};
+use super::{Kind, Report, erased::Erased, file::Row, kind::Fields, report::quoted};
 use crate::spelling;
 
 pub const IGNORE: &str = "ignore";
@@ -57,6 +57,9 @@ pub struct Table {
     pub mapping: Mapping,
     pub usual: Usual,
     pub vendor: Option<&'static str>,
+    pub erased: Erased,
+    /// Whether its file's last line is ended, if it is text.
+    pub ends_its_line: Option<bool>,
     /// A column that is the ID as well as whatever else it is, such as the email address.
     stand_in_id: Option<usize>,
     entries: Vec<Entry>,
@@ -64,9 +67,9 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(kind: Kind, grid: Grid) -> Self {
-        let (mapping, usual) = Default::default();
-        Self { kind, grid, mapping, usual, vendor: None, stand_in_id: None, entries: Vec::new(), fields: kind.fields() }
+    pub fn new(kind: Kind, grid: Grid, ends_its_line: Option<bool>) -> Self {
+        let (mapping, usual, vendor, erased, stand_in_id, entries) = Default::default();
+        Self { kind, grid, mapping, usual, vendor, erased, ends_its_line, stand_in_id, entries, fields: kind.fields() }
     }
 
     /// Tells the data from what stands around it. It is run again whenever the columns that name people change.

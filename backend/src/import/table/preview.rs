@@ -45,8 +45,7 @@ impl Table {
         for (at, column) in self.columns().iter().enumerate() {
             let target = column.target.or((self.stand_in_id == Some(at)).then_some("employee_id"));
             // Choosing another meaning for a column of salaries must not show them.
-            let is_large = |value: &&str| number::loosely(value).is_some_and(|number| number >= Decimal::ONE_THOUSAND);
-            let may_be_pay = self.field_named(&column.header) != target && self.values(at).iter().any(is_large);
+            let may_be_pay = self.field_named(&column.header) != target && self.has_large_numbers(at);
             let is_plain = self.kind != Kind::Pay
                 && !may_be_pay
                 && target.is_some_and(|target| ![IGNORE, "private"].contains(&target));
@@ -63,6 +62,10 @@ impl Table {
             }
         }
         report.mapping = Some(self.mapping_file(report));
+    }
+
+    pub fn has_large_numbers(&self, column: usize) -> bool {
+        self.values(column).into_iter().filter_map(number::loosely).any(|number| number >= Decimal::ONE_THOUSAND)
     }
 
     /// What a question still waits for gets a blank to fill in.

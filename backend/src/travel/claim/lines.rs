@@ -30,6 +30,7 @@ const LONGEST_DISTANCE: u32 = 100_000;
 pub struct Pricing<'a> {
     pub db: &'a Reader,
     pub settings: &'a Settings,
+    pub categories: Vec<String>,
     pub owner: &'a EmployeeId,
     /// With the claim's currency.
     pub traveller: Traveller,
@@ -39,7 +40,7 @@ pub struct Pricing<'a> {
 impl Pricing<'_> {
     /// Works out the line that follows the `earlier` ones. An error names a field of the line.
     pub async fn line(&self, earlier: &[ClaimLine], mut entry: Entry) -> Result<ClaimLine> {
-        let categories = &self.settings.travel.categories;
+        let categories = &self.categories;
         let known = categories.iter().find(|known| spelling::key(known) == spelling::key(&entry.category));
         let unknown = || {
             Error::invalid("category", t::choose_one_of(Phrase::joined(categories.iter().map(category), ", ")))

@@ -15,7 +15,6 @@ mod work_out;
 
 use async_trait::async_trait;
 use mcp_app_kit::{Error, Result};
-use portal_config::Settings;
 use portal_frontend::{
     views::{Request, WaitingRequest},
     words as t,
@@ -84,8 +83,8 @@ impl Kind for Claims {
         'C'
     }
 
-    fn steps<'a>(&self, settings: &'a Settings) -> &'a [Step] {
-        &settings.travel.steps.claim
+    async fn steps(&self, op: &Operation<'_>) -> anyhow::Result<Vec<Step>> {
+        Ok(super::policy::in_force(op, op.settings).await?.steps.claim.clone())
     }
 
     fn overseers(&self) -> Overseers {

@@ -11,7 +11,7 @@ use crate::{
     paging::clip,
     payroll,
     requests::{DETAIL_BYTES, Showing},
-    travel::{rates::mileage, traveller},
+    travel::{policy, rates::mileage, traveller},
 };
 
 const ATTENDEES_BYTES: usize = 500;
@@ -76,7 +76,7 @@ pub async fn claim(showing: &Showing<'_>) -> anyhow::Result<views::Claim> {
         lines: lines.into_iter().map(line).collect(),
         receipts: receipts.into_iter().map(receipt).collect(),
         payslip_id,
-        categories: if can_edit { settings.travel.categories.clone() } else { Vec::new() },
+        categories: if can_edit { policy::in_force(db, settings).await?.categories.clone() } else { Vec::new() },
         distance_unit: usual.unit.to_string(),
     })
 }

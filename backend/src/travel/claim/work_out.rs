@@ -8,7 +8,7 @@ use super::{Claim, conversion, findings, lines::Pricing, receipts, store, waitin
 use crate::{
     portal::Operation,
     requests::{self, Record},
-    travel::{rates::schemes::Traveller, traveller},
+    travel::{policy, rates::schemes::Traveller, traveller},
 };
 
 pub struct WorkedOut {
@@ -60,7 +60,15 @@ async fn work_out_after(
     let traveller = traveller(op, op.settings, owner).await?;
     let currency = record.amount().map_or(traveller.currency, |total| total.currency);
     let traveller = Traveller { currency, ..traveller };
-    let pricing = Pricing { db: op, settings: op.settings, owner, traveller, submission_order: claim.submission_order };
+    let categories = policy::in_force(op, op.settings).await?.categories.clone();
+    let pricing = Pricing {
+        db: op,
+        settings: op.settings,
+        categories,
+        owner,
+        traveller,
+        submission_order: claim.submission_order,
+    };
     let is_frozen = record.waiting_on.is_some();
     // An approver's reduction stands for as long as its line is not edited.
     let mut settled: Vec<_> =
@@ -104,7 +112,7 @@ async fn work_out_after(
     let claimed_on = record.waiting_since.filter(|_| is_frozen).unwrap_or(op.actor.today);
     let foreign_schemes = (1..).zip(&lines).filter(|(_, it)| pricing.names_foreign_scheme(&it.entry));
     let foreign_schemes: Vec<_> = foreign_schemes.map(|(line, _)| Flag::OtherCountrysScheme { line }).collect();
-    let of_policy = findings::of(&lines, currency, &op.settings.travel, &evidence, claimed_on);
+    let of_policy = findings::of(&lines, currency, &*policy::in_force(op, op.settings).await?, &evidence, claimed_on);
     claim.findings = [conversion::doubts(op, &lines, currency).await?, foreign_schemes, of_policy].concat();
     record.set_amount(Some(total));
     record.flags = claim.flags(record);

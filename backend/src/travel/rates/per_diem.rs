@@ -2,6 +2,7 @@
 
 use anyhow::Context;
 use chrono::NaiveDate;
+use portal_config::travel::Policy;
 use portal_config::{Settings, rates::ForeignTable};
 use portal_frontend::{
     Worded, scheme_name,
@@ -120,9 +121,9 @@ pub async fn price(
 }
 
 /// For a journey on which people claim what they spend.
-pub fn limits(settings: &Settings, itinerary: &Itinerary, traveller: &Traveller) -> Estimate {
+pub fn limits(policy: &Policy, itinerary: &Itinerary, traveller: &Traveller) -> Estimate {
     let amount = |major| Money::rounded(major, traveller.currency).map(Money::amount);
-    let limits = settings.travel.limits.iter().filter_map(|(category, by_currency)| {
+    let limits = policy.limits.iter().filter_map(|(category, by_currency)| {
         Some(Limit { category: category.clone(), each_line: amount(*by_currency.get(&traveller.currency)?)? })
     });
     Estimate { scheme: t::actual_costs().to_string(), limits: Some(limits.collect()), ..blank(itinerary, traveller) }

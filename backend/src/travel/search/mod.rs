@@ -42,7 +42,7 @@ pub async fn find(call: Call, search: ExpenseSearch) -> Result<Expenses> {
         groups.sort_by_key(|it| it.currency);
     }
     let (claims, paging) = page.take(PAGE, claims.into_iter().map(|row| row.shown(&call.employee())));
-    let categories = call.state.settings.travel.categories.clone();
+    let categories = super::policy::in_force(db, &call.state.settings).await?.categories.clone();
     Ok(Expenses {
         notice: TypedText::NOTICE.into(),
         totals,

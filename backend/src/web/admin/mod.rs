@@ -3,7 +3,10 @@
 pub mod answers;
 pub mod finance;
 pub mod imports;
+pub mod people;
+pub mod records;
 pub mod source;
+pub mod travel_policy;
 pub mod wording;
 
 use bytes::Bytes;
@@ -19,7 +22,11 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::session::Session;
-use crate::{admin::ForPage, browser::Form, documents::FileType};
+use crate::{
+    admin::{ForPage, WAITING},
+    browser::Form,
+    documents::FileType,
+};
 
 async fn call<T: DeserializeOwned>(session: &Session, tool: &str, arguments: Value, file: Option<Bytes>) -> Result<T> {
     let reply = session.dispatcher.call_from_own_page(&session.caller, tool, arguments, file).await?;
@@ -70,7 +77,17 @@ pub async fn page(session: Session, request: &Request) -> Response {
         let runs = if has(Role::Payroll) { Some(call(&session, "list_runs", wanted, None).await?) } else { None };
         let sources = call(&session, "list_sources", json!({}), None).await?;
         let frame = session.frame("/portal/admin", t::role_admin()).await?;
-        session.page(&Admin { frame, runs, sources, is_admin: has(Role::Admin), is_finance: has(Role::Finance) })
+        let status = call(&session, "get_status", json!({}), None).await?;
+        let file = query.get("file").map(|id| format!("{WAITING}{id}"));
+        session.page(&Admin {
+            frame,
+            status,
+            file,
+            runs,
+            sources,
+            is_admin: has(Role::Admin),
+            is_finance: has(Role::Finance),
+        })
     };
     session.respond(admin_page).await
 }
@@ -95,6 +112,16 @@ pub async fn change_run(session: Session, request: &Request, body: Body) -> Resp
         })
     };
     session.respond(changed).await
+}
+
+#[handler]
+pub async fn discard_file(session: Session, request: &Request, body: Body) -> Response {
+    let discarded = async {
+        call::<()>(&session, "discard_file", json!({ "id": session.form(request, body).await?.get("id") }), None)
+            .await?;
+        Ok(Redirect::see_other("/portal/admin").into_response())
+    };
+    session.respond(discarded).await
 }
 
 #[handler]

@@ -35,9 +35,12 @@ pub async fn change(session: Session, request: &Request, body: Body) -> Response
         let form = session.form(request, body).await?;
         let mut arguments = json!({ "id": number(&form, "id"), "revision": number(&form, "revision") });
         let is_removed = form.get("action") == Some("remove");
-        let typed = ["name", "employer", "currency", "pay_days"].map(|name| (name, form.get(name).map(String::from)));
+        let typed = ["name", "employer", "currency", "pay_days", "due_every_days"]
+            .map(|name| (name, form.get(name).map(String::from)));
+        let releases_on_pay_day = form.get("releases_on_pay_day").is_some();
         if !is_removed {
             typed.iter().for_each(|(name, text)| arguments[name] = json!(text));
+            arguments["releases_on_pay_day"] = json!(releases_on_pay_day);
             arguments["forget"] = form.names().filter_map(|name| name.strip_prefix("forget ")).collect();
         }
         match call(&session, if is_removed { "remove_source" } else { "save_source" }, arguments, None).await {
@@ -45,9 +48,10 @@ pub async fn change(session: Session, request: &Request, body: Body) -> Response
             // The form comes back with what was typed in it.
             Err(error) if error.code == Code::InvalidInput && !is_removed => {
                 let mut source = read(&session, &form).await?;
-                let [name, employer, currency, pay_days] = typed.map(|(_, text)| text);
+                let [name, employer, currency, pay_days, due_every_days] = typed.map(|(_, text)| text);
                 let title = std::mem::replace(&mut source.row.name, name.unwrap_or_default());
                 (source.row.employer, source.row.currency, source.row.pay_days) = (employer, currency, pay_days);
+                (source.row.due_every_days, source.row.releases_on_pay_day) = (due_every_days, releases_on_pay_day);
                 Ok(show(&session, source, title, Some(error.for_people()))
                     .await?
                     .with_status(error.code.status())

@@ -36,10 +36,19 @@ impl Browser {
         self.send(self.http.post(path).form(form)).await
     }
 
-    pub async fn send(&self, request: RequestBuilder) -> Page {
+    fn with_cookies(&self, request: RequestBuilder) -> RequestBuilder {
         let pairs: Vec<_> =
             self.cookies.lock().unwrap().iter().map(|(name, value)| format!("{name}={value}")).collect();
-        let page = Page::of(request.header("cookie", pairs.join("; "))).await;
+        request.header("cookie", pairs.join("; "))
+    }
+
+    pub async fn download(&self, path: &str) -> Vec<u8> {
+        let response = self.with_cookies(self.http.get(path)).send().await.unwrap();
+        response.error_for_status().unwrap().bytes().await.unwrap().into()
+    }
+
+    pub async fn send(&self, request: RequestBuilder) -> Page {
+        let page = Page::of(self.with_cookies(request)).await;
         for header in page.headers.get_all("set-cookie") {
             let cookie = Cookie::parse(header.to_str().unwrap()).unwrap();
             let mut jar = self.cookies.lock().unwrap();

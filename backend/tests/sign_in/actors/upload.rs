@@ -20,6 +20,13 @@ impl Browser {
         let round = json!({ "upload": self.send_file(file).await.json()["upload"], "answers": {} });
         Upload { browser: self, round, locale: "en" }
     }
+
+    /// The first file that the status page says is waiting.
+    pub async fn open_waiting(&self) -> Upload<'_> {
+        let page = self.get("/portal/admin").await.body;
+        let id = page.split("/portal/admin?file=").nth(1).expect("no file waits").split('"').next().unwrap();
+        Upload { browser: self, round: json!({ "upload": format!("waiting:{id}"), "answers": {} }), locale: "en" }
+    }
 }
 
 impl Upload<'_> {

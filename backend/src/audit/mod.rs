@@ -1,21 +1,20 @@
 //! Who did what, when, and through which client. No entry holds an amount or anything that a person typed.
 
-use std::io::Write;
+mod reading;
 
-use chrono::{DateTime, NaiveDate, NaiveTime, SecondsFormat};
 use mcp_app_kit::{Error, Result};
 use portal_frontend::words as t;
 use portal_model::Actor;
+pub use reading::{Filter, export, latest};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::{
-    db::{Database, Reader, Transaction, Value},
-    params, spelling, spreadsheet,
+    db::{Database, Transaction, Value},
+    params,
 };
 
 const INSERT: &str = "INSERT INTO audit (at_micros, actor, client, action, subject) VALUES ($1, $2, $3, $4, $5)";
 const MOST_IN_ONE_COMMIT: usize = 1024;
-const PAGE_MICROS: i64 = 3_600_000_000;
 
 type Entry = [Value; 5];
 
@@ -64,52 +63,4 @@ async fn append(db: &Database, entries: Vec<Entry>) -> anyhow::Result<()> {
     let tx = db.begin_appending().await?;
     tx.execute_each(INSERT, entries).await?;
     tx.commit().await
-}
-
-#[derive(clap::Args)]
-pub struct Filter {
-    /// Only what this employee ID did
-    #[arg(long, value_name = "ID")]
-    actor: Option<String>,
-    /// Only actions that start with this, such as pay or sign_in
-    #[arg(long)]
-    action: Option<String>,
-    /// Only entries about this record or employee ID, such as C-1042
-    #[arg(long)]
-    subject: Option<String>,
-    /// From this day on, in UTC
-    #[arg(long, value_name = "DATE")]
-    since: Option<NaiveDate>,
-    /// Up to and including this day
-    #[arg(long, value_name = "DATE")]
-    until: Option<NaiveDate>,
-}
-
-/// Writes the matching entries as CSV, oldest first, an hour at a time so that memory stays flat.
-pub async fn export(db: &Reader, filter: &Filter, out: impl Write) -> anyhow::Result<()> {
-    let micros = |day: NaiveDate| day.and_time(NaiveTime::MIN).and_utc().timestamp_micros();
-    let end = filter.until.and_then(|day| day.succ_opt()).map_or(i64::MAX, micros);
-    let mut from = filter.since.map_or(0, micros);
-    let mut csv = spreadsheet::Writer::new(out, &["Time", "Actor", "Client", "Action", "Subject"])?;
-    let first = "SELECT MIN(at_micros) FROM audit WHERE at_micros >= $1 AND at_micros < $2";
-    while let Some(start) = db.one::<Option<i64>>(first, &params![from, end]).await? {
-        from = start.saturating_add(PAGE_MICROS).min(end);
-        let sql = "SELECT at_micros, actor, client, action, subject FROM audit WHERE at_micros >= $1 AND at_micros < $2
-            AND (actor = $3 OR $3 IS NULL) ORDER BY at_micros";
-        let entries: Vec<(i64, String, String, String, String)> =
-            db.all(sql, &params![start, from, filter.actor]).await?;
-        for (at, actor, client, action, subject) in entries {
-            // A subject may be a person and what was given to them, as in `E3 admin`.
-            let is_about = |wanted: &String| spelling::has_phrase(&subject, wanted);
-            if action.starts_with(filter.action.as_deref().unwrap_or_default())
-                && filter.subject.as_ref().is_none_or(is_about)
-            {
-                let at = DateTime::from_timestamp_micros(at)
-                    .unwrap_or_default()
-                    .to_rfc3339_opts(SecondsFormat::Millis, true);
-                csv.row(&[&at, &actor, &client, &action, &subject])?;
-            }
-        }
-    }
-    csv.finish()
 }
