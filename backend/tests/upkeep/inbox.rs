@@ -107,6 +107,7 @@ async fn two_replicas_import_a_file_once_and_an_overdue_one_is_told_of_once() {
         title(&portal).await == "Lead"
     })
     .await;
+    settled(&portal).await;
     drop(other);
     assert_eq!(
         [

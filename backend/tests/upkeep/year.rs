@@ -120,6 +120,7 @@ async fn a_year_takes_one_click_for_each_run_and_one_answer_for_a_new_column() {
     let (mut clicks, mut answers) = (0, 0);
     for month in 1..=12 {
         portal.set_clock(&format!("{}T06:00:00Z", day(month, 20)));
+        settled(&portal).await;
         let name = |folder: &str| format!("{folder}/{}.csv", day(month, 20));
         let mut files: Vec<_> = COUNTRIES.map(|it| (name(it.0), ledger.pay(it, month))).into();
         files.extend([(name("leave"), leave(month)), (name("hr"), people(month))]);
