@@ -48,7 +48,7 @@ async function importRates(finance) {
     await applyImport(finance);
     await finance.reload();
   }
-  await click(finance.getByRole('link', { name: 'Rates', exact: true }));
+  await click(finance.getByRole('link', { name: 'Rates', exact: true }).last());
   await assertShows(finance, 'German foreign per diem');
   await assertPagePresentable(finance, 'ledger-rates');
 }
