@@ -10,7 +10,7 @@ use portal_frontend::{
 };
 use portal_model::ArrivalState;
 
-use super::{ANY_IMPORTER, ForPage, PAYROLL, has_any, kinds_for, uploads};
+use super::{ANY_IMPORTER, ForPage, PAYROLL, has_any, kinds_for, refuse_in_demo, uploads};
 use crate::{
     browser,
     feeds::arrivals::{self, Arrival},
@@ -110,8 +110,8 @@ async fn recognise(call: Call, step: Step) -> Result<ForPage<Shown>> {
 async fn import(call: Call, kind: Kind, step: Step) -> Result<ForPage<Shown>> {
     if step.action.is_none() {
         call.state.read_log.record(&call.actor(), &format!("{}.preview", kind.name()), "").await?;
-    } else if call.state.is_demo {
-        return Err(Error::new(Code::Forbidden, t::demo_imports_nothing()));
+    } else {
+        refuse_in_demo(&call)?;
     }
     // Read as another kind, such a file could show an admin what it should not. Payroll may see all of it.
     let waiting = uploads::waiting(&call, &step.upload).await?;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use mcp_app_kit::{Code, prelude::*};
+use mcp_app_kit::prelude::*;
 use portal_config::mapping::Mapping;
 use portal_frontend::{
     pages::{Remembered, SourceDetail, SourceRow},
@@ -10,7 +10,7 @@ use portal_frontend::{
 };
 use portal_model::{About, SourceId, Topic};
 
-use super::{ANY_IMPORTER, ForPage, kinds_for};
+use super::{ANY_IMPORTER, ForPage, kinds_for, refuse_in_demo};
 use crate::{
     db::Reader,
     import::{
@@ -43,11 +43,9 @@ async fn find(call: &Call, db: &Reader, id: SourceId) -> Result<Source> {
 
 /// The source, as long as it is as the caller saw it.
 async fn as_seen(call: &Call, db: &Reader, id: SourceId, revision: i64) -> Result<Source> {
-    match find(call, db, id).await? {
-        _ if call.state.is_demo => Err(Error::new(Code::Forbidden, t::demo_imports_nothing())),
-        source if source.revision != revision => Err(Error::conflict(t::source_has_changed())),
-        source => Ok(source),
-    }
+    let source = find(call, db, id).await?;
+    refuse_in_demo(call)?;
+    if source.revision == revision { Ok(source) } else { Err(Error::conflict(t::source_has_changed())) }
 }
 
 async fn row(db: &Reader, source: Source) -> anyhow::Result<SourceRow> {

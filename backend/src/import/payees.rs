@@ -9,7 +9,7 @@ use portal_model::{About, EmployeeId, Topic};
 use super::{
     Report,
     answers::{EACH, NO, YES},
-    cells,
+    cells::{self, RowReader},
     file::Row,
     limits::MOST_PAY_NAMES,
     report::quoted,
@@ -107,6 +107,11 @@ impl<'a> Payees<'a> {
     /// The same index for every row of one employee. `row` is one of those that the payees were found in.
     pub fn index_of(&self, row: Row<'a>) -> usize {
         self.by_cells[&self.columns.cells(row)]
+    }
+
+    /// If `row` names no employee, `reader` reports why.
+    pub fn named_in(&self, row: Row<'a>, reader: &mut RowReader) -> Option<&'a Employee> {
+        self.get(self.index_of(row)).as_ref().inspect_err(|(column, fault)| reader.fault(*column, fault)).ok().copied()
     }
 
     pub fn employees(&self) -> impl Iterator<Item = &'a Employee> {

@@ -1,6 +1,6 @@
 //! Makes a first or last day take effect when it comes, in the person's own time zone, with no import.
 
-use portal_model::{EmployeeId, Who};
+use portal_model::EmployeeId;
 
 use crate::{
     jobs::{self, Kind},
@@ -32,7 +32,7 @@ pub async fn follow_dates_forever(portal: &Portal) {
 }
 
 async fn follow_dates(portal: &Portal, id: EmployeeId) -> anyhow::Result<()> {
-    let op = portal.begin(&portal.actor(Who::Schedule, "schedule", portal.now())).await?;
+    let op = portal.begin(&portal.schedule("schedule")).await?;
     let old = people::store::get(&op, &id).await?;
     let today = op.settings.time_zone.or_own(old.time_zone.as_deref()).date_at(op.actor.now);
     let new = Employee { standing: old.standing_on(today), ..old.clone() };

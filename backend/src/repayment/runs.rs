@@ -2,7 +2,7 @@
 //!
 //! Each gives what payroll should look at in those claims.
 
-use portal_model::{RunId, RunKind, RunNote, Who};
+use portal_model::{RunId, RunKind, RunNote};
 
 use super::payslip_lines;
 use crate::{
@@ -53,7 +53,7 @@ pub async fn release_when_due_forever(portal: &Portal) {
 }
 
 async fn release_if_scheduled(portal: &Portal, id: RunId) -> anyhow::Result<()> {
-    let op = portal.begin(&portal.actor(Who::Schedule, "schedule", portal.now())).await?;
+    let op = portal.begin(&portal.schedule("schedule")).await?;
     if runs::get(&op, id).await?.is_scheduled {
         release_on_pay_day(&op, id).await?;
     }

@@ -6,7 +6,7 @@ use chrono::{DateTime, NaiveDate, Utc};
 use mcp_app_kit::{Error, Result};
 use portal_config::Settings;
 use portal_frontend::words as t;
-use portal_model::{EmployeeId, Holder, Who};
+use portal_model::{EmployeeId, Holder};
 use serde::Deserialize;
 
 use super::routing;
@@ -116,7 +116,7 @@ async fn announce(op: &Operation<'_>, approver: &EmployeeId) -> anyhow::Result<(
 
 pub async fn announce_forever(portal: &Portal) {
     let on_first_day = |_, approver: EmployeeId| async move {
-        let op = portal.begin(&portal.actor(Who::Schedule, "schedule", portal.now())).await?;
+        let op = portal.begin(&portal.schedule("schedule")).await?;
         announce(&op, &approver).await?;
         op.commit().await
     };

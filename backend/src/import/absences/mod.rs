@@ -7,8 +7,7 @@ use portal_frontend::{spelling::date, words as t};
 
 use super::{
     Job, Report,
-    leave::{WORDS_FOR_TYPE, bookings, with_their_person},
-    payees::Payees,
+    leave::{WORDS_FOR_TYPE, bookings, rows_and_people},
     roster::Roster,
     sources,
     table::Table,
@@ -21,18 +20,7 @@ pub async fn import(job: &Job<'_>, table: &mut Table, report: &mut Report) -> an
     table.need_people(&roster, report);
     find_columns(table, report);
     let table = &*table;
-    if table.rows().next().is_none() {
-        report.stop(t::no_rows());
-    }
-    if report.is_stopped() {
-        return Ok(());
-    }
-    let rows = with_their_person(table);
-    let payees =
-        Payees::find(table, rows.iter().map(|(_, person)| *person), &roster, &runs::confirmed_names(db).await?, report);
-    if report.is_stopped() {
-        return Ok(());
-    }
+    let Some((rows, payees)) = rows_and_people(db, table, &roster, report).await? else { return Ok(()) };
     let today = job.import.actor.today;
     let balances: Vec<_> = leave::types(db).await?.into_iter().map(|(name, _)| name).collect();
     let listed = rows::read(table, &rows, &payees, &balances, today, report);

@@ -83,11 +83,7 @@ pub fn read<'a>(
     let mut alike = BTreeMap::<_, Vec<Listed>>::new();
     for &(row, person) in rows {
         let mut reader = RowReader::new(table, row, report);
-        let employee = payees
-            .get(payees.index_of(person))
-            .as_ref()
-            .inspect_err(|(column, fault)| reader.fault(*column, fault))
-            .ok();
+        let employee = payees.named_in(person, &mut reader);
         let name = reader.required(leave_type, cells::text);
         let first_day = reader.required(first, |text| plausible(first_days.read(text)?));
         let last_day = reader.optional(last, |text| plausible(last_days.read(text)?));

@@ -23,6 +23,7 @@ use super::{
     table::{Column, Entry, IGNORE, Table},
 };
 use crate::{
+    db::Reader,
     payroll::runs,
     people::leave::{self, Balance},
     spelling::{self, number, unit_in},
@@ -56,18 +57,7 @@ pub async fn import(job: &Job<'_>, table: &mut Table, report: &mut Report) -> an
     table.need_people(&roster, report);
     find_columns(table, report);
     let table = &*table;
-    if table.rows().next().is_none() {
-        report.stop(t::no_rows());
-    }
-    if report.is_stopped() {
-        return Ok(());
-    }
-    let rows = with_their_person(table);
-    let payees =
-        Payees::find(table, rows.iter().map(|(_, person)| *person), &roster, &runs::confirmed_names(db).await?, report);
-    if report.is_stopped() {
-        return Ok(());
-    }
+    let Some((rows, payees)) = rows_and_people(db, table, &roster, report).await? else { return Ok(()) };
     let deducts_bookings = bookings::of_this_source(db, table, report).await?;
     let balances = read(job, table, &rows, &payees, deducts_bookings, report);
     let known = leave::types(db).await?;
@@ -153,8 +143,27 @@ fn has_one_row_each(table: &Table) -> bool {
     listed.len() == table.first_rows().count()
 }
 
+/// The rows and whose they are. `None` if the file cannot be read any further.
+pub(super) async fn rows_and_people<'a>(
+    db: &Reader,
+    table: &'a Table,
+    roster: &Roster<'a>,
+    report: &mut Report,
+) -> anyhow::Result<Option<(Vec<(Row<'a>, Row<'a>)>, Payees<'a>)>> {
+    if table.rows().next().is_none() {
+        report.stop(t::no_rows());
+    }
+    if report.is_stopped() {
+        return Ok(None);
+    }
+    let rows = with_their_person(table);
+    let payees =
+        Payees::find(table, rows.iter().map(|(_, person)| *person), roster, &runs::confirmed_names(db).await?, report);
+    Ok((!report.is_stopped()).then_some((rows, payees)))
+}
+
 /// Each row, and the row that names its person.
-pub(super) fn with_their_person(table: &Table) -> Vec<(Row<'_>, Row<'_>)> {
+fn with_their_person(table: &Table) -> Vec<(Row<'_>, Row<'_>)> {
     let people = PersonColumns::of(table);
     let mut above = None;
     let person_of = |row| {
@@ -201,11 +210,7 @@ fn read<'a>(
     let mut balances = BTreeMap::<_, Option<Balance>>::new();
     for &(row, person) in rows {
         let mut reader = RowReader::new(table, row, report);
-        let employee = payees
-            .get(payees.index_of(person))
-            .as_ref()
-            .inspect_err(|(column, fault)| reader.fault(*column, fault))
-            .ok();
+        let employee = payees.named_in(person, &mut reader);
         let as_of_day = reader.optional(as_of, |_| dates.read(date_text(row))).unwrap_or(today);
         // No import could replace such a balance until that day.
         if as_of_day > today + Months::new(12) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use mcp_app_kit::Code;
 use portal_frontend::pages::AwaitedRate;
-use portal_model::{ClaimLine, Happening, MissingRate, News, RequestId, Role, Who, Working};
+use portal_model::{ClaimLine, Happening, MissingRate, News, RequestId, Role, Working};
 
 use super::work_out;
 use crate::{
@@ -86,7 +86,7 @@ pub async fn price_at_start(portal: &Portal) -> anyhow::Result<()> {
     if lines(&portal.db).await?.is_empty() {
         return Ok(());
     }
-    let op = portal.begin(&portal.actor(Who::Schedule, "schedule", portal.now())).await?;
+    let op = portal.begin(&portal.schedule("schedule")).await?;
     price_all(&op).await?;
     op.commit().await
 }
